@@ -1,0 +1,1 @@
+"""Decisions, with no Scrapy, I/O or clock."""

@@ -1,0 +1,51 @@
+"""Redirect chains, put together from the answers of single addresses."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from linkcheck.core.facts import Answer, Fault, Hop
+
+MAX_HOPS = 5
+REDIRECT_STATUSES = frozenset({300, 301, 302, 303, 307, 308})
+_PERMANENT = frozenset({301, 308})
+
+
+@dataclass(slots=True)
+class Chain:
+    url: str  # the linked address
+    hops: list[Hop]
+    final_url: str
+    answer: Answer | None  # None while `final_url` has not been tested
+    on_head_alone: list[str]  # the addresses whose redirect no GET has confirmed
+
+    @property
+    def moved(self) -> bool:
+        """False also for a chain that comes back to its first address, as a cookie check does."""
+        return self.final_url != self.url
+
+    @property
+    def permanent(self) -> bool:
+        return all(hop.status in _PERMANENT for hop in self.hops)
+
+
+def follow(url: str, answer_of: Callable[[str], Answer | None]) -> Chain:
+    chain = Chain(url, [], url, None, [])
+    passed = set()
+    while (answer := answer_of(chain.final_url)) is not None:
+        passed.add(chain.final_url)
+        chain.hops += answer.via
+        if answer.location and answer.status:
+            chain.hops.append(Hop(answer.url, answer.status))
+        if answer.redirected_head:
+            chain.on_head_alone.append(chain.final_url)
+        chain.final_url = answer.location or answer.url
+        if answer.location in passed:
+            chain.answer = replace(answer, fault=Fault.LOOP)
+        elif len(chain.hops) > MAX_HOPS and not answer.fault:
+            chain.answer = replace(answer, fault=Fault.TOO_MANY_HOPS)
+        elif answer.fault or not answer.location:
+            chain.answer = answer
+        else:
+            continue
+        break
+    return chain

@@ -1,0 +1,80 @@
+"""Which answers are worth reading, and as what."""
+
+import re
+from enum import StrEnum
+
+from linkcheck.core import urls
+from linkcheck.core.facts import Need
+
+XHTML = "application/xhtml+xml"
+SNIFF_BYTES = 1024
+_UNTYPED = frozenset({"", "*/*", "unknown/unknown", "application/unknown"})
+_HTML_START = re.compile(
+    rb"\s*<(?:!doctype html|!--|\?xml[^>]*>\s*<(?:!doctype )?html"
+    rb"|(?:html|head|body|script|style|title|meta|link|iframe|table|div|font|h1|br|a|b|p)[\s>])",
+    re.IGNORECASE,
+)
+
+
+class Kind(StrEnum):
+    """What a reference loads."""
+
+    PAGE = "page"
+    IMAGE = "image"
+    STYLESHEET = "stylesheet"
+    SCRIPT = "script"
+    FONT = "font"
+    MEDIA = "media"
+    FRAME = "frame"
+    FILE = "file"
+
+
+class Format(StrEnum):
+    HTML = "html"
+    CSS = "css"
+    SITEMAP = "sitemap"
+    RAW = "raw"
+
+
+_FILE_ENDINGS = frozenset(
+    """apng avif bmp gif heic ico jpeg jpg png svg tif tiff webp
+    aac avi flac m4a m4v mkv mov mp3 mp4 mpeg mpg oga ogg ogv opus vtt wav webm wmv
+    css js json map mjs wasm eot otf ttf woff woff2
+    csv doc docx epub ics odp ods odt pdf ppt pptx ps rtf txt xls xlsx
+    7z apk bin bz2 deb dmg exe gz img iso jar msi pkg rar rpm tar tgz whl xz zip zst""".split()  # noqa: SIM905
+)
+
+
+def names_a_file(url: str) -> bool:
+    """True if the address ends like a file that is not a page. Its Content-Type has the last word."""
+    return urls.path_of(url).rpartition(".")[2].lower() in _FILE_ENDINGS
+
+
+def media_type(content_type: str) -> str:
+    return content_type.partition(";")[0].partition(",")[0].strip().lower()
+
+
+def is_untyped(content_type: str) -> bool:
+    return media_type(content_type) in _UNTYPED
+
+
+def format_of(needs: int, content_type: str, first_bytes: bytes | None = None) -> Format | None:
+    """How to read a body for these needs. Without `first_bytes`, an untyped body may be a page."""
+    media = media_type(content_type)
+    if needs & Need.RAW:
+        return Format.RAW
+    if needs & Need.MARKUP:
+        if media in ("text/html", XHTML):
+            return Format.HTML
+        if media in _UNTYPED and (first_bytes is None or _looks_like_html(first_bytes)):
+            return Format.HTML
+    if needs & Need.STYLESHEET and (media == "text/css" or media in _UNTYPED):
+        return Format.CSS
+    if needs & Need.SITEMAP:
+        return Format.SITEMAP
+    return None
+
+
+def _looks_like_html(first_bytes: bytes) -> bool:
+    # Without byte-order marks and zero bytes, UTF-16 markup reads as ASCII.
+    return bool(_HTML_START.match(first_bytes[:SNIFF_BYTES].translate(None, b"\x00\xef\xbb\xbf\xfe\xff")))

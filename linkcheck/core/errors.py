@@ -1,0 +1,16 @@
+"""The error that users see."""
+
+
+class ScanError(Exception):
+    """There is no scan to report. The message is a sentence that names the cause and the way out."""
+
+
+def as_scan_error(error: BaseException) -> ScanError:
+    if isinstance(error, ScanError):
+        return error
+    crash = ScanError(
+        f"The scan failed on an internal error ({type(error).__name__}: {str(error)[:200]}): "
+        "please report it, with the traceback that -L DEBUG prints."
+    )
+    crash.__cause__ = error
+    return crash

@@ -1,0 +1,134 @@
+"""What a scan learns about an address. Verdicts are drawn from these facts later."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Final, NamedTuple
+
+
+class Fault(StrEnum):
+    """What went wrong, where a status code does not tell."""
+
+    INVALID_URL = "invalid_url"
+    PRIVATE_ADDRESS = "private_address"
+    NO_SUCH_DOMAIN = "no_such_domain"
+    RESOLVER_FAILED = "resolver_failed"
+    REFUSED = "refused"
+    UNREACHABLE = "unreachable"
+    SILENT = "silent"  # the origin has never accepted a connection
+    TIMEOUT = "timeout"
+    RESET = "reset"
+    NOT_HTTP = "not_http"
+    OUR_NETWORK = "our_network"  # the proxy failed, or this machine could not open a connection
+    PROXY_REFUSED = "proxy_refused"
+    TLS_EXPIRED = "tls_expired"
+    TLS_SELF_SIGNED = "tls_self_signed"
+    TLS_WRONG_HOST = "tls_wrong_host"
+    TLS_UNVERIFIED = "tls_unverified"
+    TLS_HANDSHAKE = "tls_handshake"
+    NO_LOCATION = "no_location"
+    OTHER_SCHEME = "other_scheme"
+    LOOP = "loop"
+    TOO_MANY_HOPS = "too_many_hops"
+    CUT_OFF = "cut_off"
+    TOO_LARGE = "too_large"
+    ENDLESS = "endless"
+    UNDECODABLE = "undecodable"
+    HOST_CLOSED = "host_closed"  # not asked, because the host told us to stay away
+
+
+NO_CONNECTION: Final = frozenset(
+    {
+        Fault.NO_SUCH_DOMAIN,
+        Fault.RESOLVER_FAILED,
+        Fault.REFUSED,
+        Fault.UNREACHABLE,
+        Fault.SILENT,
+        Fault.OUR_NETWORK,
+    }
+)
+# Nothing about the address itself was sent, so no other path or method would fare better.
+ORIGIN_FAULTS: Final = NO_CONNECTION | {
+    Fault.PRIVATE_ADDRESS,
+    Fault.PROXY_REFUSED,
+    Fault.HOST_CLOSED,
+    Fault.TLS_EXPIRED,
+    Fault.TLS_SELF_SIGNED,
+    Fault.TLS_WRONG_HOST,
+    Fault.TLS_UNVERIFIED,
+    Fault.TLS_HANDSHAKE,
+}
+
+
+class Skip(StrEnum):
+    """Why an address was not tested, or a tested page was not read. Limits go by their option's name."""
+
+    ROBOTS = "robots"
+    EXCLUDED = "excluded"
+    UNSAFE = "unsafe"
+    OFFLINE = "offline"
+    MAX_PAGES = "max_pages"
+    MAX_DEPTH = "max_depth"
+    MAX_REQUESTS = "max_requests"
+    MAX_LINKS = "max_links"
+    MAX_VARIANTS = "max_variants"
+
+
+class Need:
+    """Bits for what the scan needs of an address. Plain ints, because IntFlag is too slow for every link."""
+
+    LINKED: Final = 1 << 0  # the site refers to it, so it can get a row
+    UNCAPPED: Final = 1 << 1  # more than a link to a page, so `max_variants` does not apply
+    SAFE: Final = 1 << 2  # some reference to it is a plain GET in a browser too
+    GET: Final = 1 << 3  # an answer to HEAD is not enough
+    PAGE: Final = 1 << 4
+    STYLESHEET: Final = 1 << 5
+    SITEMAP: Final = 1 << 6
+    ANCHORS: Final = 1 << 7
+    TEXT: Final = 1 << 8
+    RAW: Final = 1 << 9
+
+    MARKUP: Final = PAGE | ANCHORS | TEXT
+    BODY: Final = MARKUP | STYLESHEET | SITEMAP | RAW
+    UNLINKED: Final = UNCAPPED | SAFE  # for what the scan asks of its own accord
+
+
+class Hop(NamedTuple):
+    url: str
+    status: int
+
+
+@dataclass(slots=True)
+class Answer:
+    """How an address answered."""
+
+    url: str
+    status: int | None = None
+    fault: Fault | None = None
+    detail: str = ""
+    method: str = "GET"
+    location: str | None = None  # where a redirect leads
+    content_type: str = ""
+    duration_ms: int = 0
+    read_for: int = 0  # the Need bits that this answer's body was looked at for
+    # Redirects that came before `url`. Only a chain that carries cookies is kept whole like this,
+    # since its hops may answer another visitor differently.
+    via: tuple[Hop, ...] = ()
+
+    @property
+    def works(self) -> bool:
+        return self.fault is None and self.status is not None and 200 <= self.status < 300
+
+    @property
+    def redirected_head(self) -> bool:
+        return self.method == "HEAD" and bool(self.location or self.via)
+
+
+@dataclass(slots=True)
+class Address:
+    """An address that the scan has come across."""
+
+    id: int
+    url: str
+    needs: int
+    depth: int  # clicks from the start page
+    hops: int  # redirects from the nearest link to it

@@ -1,0 +1,148 @@
+"""Addresses, resolved and spelled as a browser does it (the WHATWG URL standard).
+
+An *address* is an absolute http(s) URL in that spelling, without fragment or password.
+"""
+
+import codecs
+import ipaddress
+import re
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import quote
+
+from ada_url import URL, join_url
+
+_SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
+_IGNORED_BY_BROWSERS = re.compile(r"^[\x00-\x20]+|[\t\n\r]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_PASSWORD = re.compile(r"^(\s*(?:[a-z]+:)?//[^/?#:@]*:)[^/?#]*@", re.IGNORECASE)
+
+
+class Parts(NamedTuple):
+    origin: str
+    scheme: str
+    host: str  # an IPv6 address has no brackets
+    port: int
+    authority: str  # the host, and the port unless it is the scheme's default
+
+
+def resolve(raw: str, base: str, encoding: str = "utf-8") -> str | None:
+    """The address that `raw` means on a page at `base`; None if its scheme is not http(s).
+
+    Raises ValueError if it is not an address at all.
+    """
+    if not raw.isascii():
+        raw = _encode_query(raw, encoding)
+    return _join(_deciding_part(base, raw), raw)
+
+
+def _deciding_part(base: str, raw: str) -> str:
+    """As little of `base` as `raw` depends on, so that pages share the cached result."""
+    if raw.startswith(("/", "http://", "https://")):
+        return origin_of(base)
+    if raw.startswith(".") or (raw[:1].isalnum() and ":" not in raw):
+        return folder_of(base)
+    return base
+
+
+@lru_cache(maxsize=32_768)
+def _join(base: str, raw: str) -> str | None:
+    try:
+        url = join_url(base, raw)
+    except ValueError:
+        scheme = _SCHEME.match(_IGNORED_BY_BROWSERS.sub("", raw))
+        if scheme and scheme[1].lower() not in ("http", "https"):
+            return None
+        raise
+    if not url.startswith(("http://", "https://")):
+        return None
+    return without_credentials(url.partition("#")[0])
+
+
+def _encode_query(raw: str, encoding: str) -> str:
+    """Browsers send a query in the page's own encoding, and all the rest in UTF-8."""
+    if codecs.lookup(encoding).name.startswith("utf"):
+        return raw
+
+    def escape(match: re.Match[str]) -> str:
+        return quote(match[0].encode(encoding, "xmlcharrefreplace"), safe="")
+
+    before, mark, query = raw.partition("?")
+    return before + mark + _NOT_ASCII.sub(escape, query)
+
+
+def without_credentials(url: str) -> str:
+    if "@" not in url:
+        return url
+    parsed = URL(url)
+    parsed.username = parsed.password = ""
+    return parsed.href
+
+
+def hide_password(text: str) -> str:
+    """A link as written, less any password in it."""
+    return _PASSWORD.sub(r"\1***@", text)
+
+
+def origin_of(url: str) -> str:
+    return url[: url.index("/", len("https://"))]
+
+
+def target_of(url: str) -> str:
+    """The path and the query."""
+    return url[url.index("/", len("https://")) :]
+
+
+def path_of(url: str) -> str:
+    return target_of(url).partition("?")[0]
+
+
+def folder_of(url: str) -> str:
+    without_query = url.partition("?")[0]
+    return without_query[: without_query.rindex("/") + 1]
+
+
+def parts_of(url: str) -> Parts:
+    return _split_origin(origin_of(url))
+
+
+@lru_cache(maxsize=4096)
+def _split_origin(origin: str) -> Parts:
+    scheme, _, authority = origin.partition("://")
+    host, colon, port = authority.rpartition(":")
+    if not colon or authority.endswith("]"):
+        host, port = authority, "443" if scheme == "https" else "80"
+    return Parts(origin, scheme, host.strip("[]"), int(port), authority)
+
+
+def site_of(url: str) -> str:
+    """What all addresses of one site share: with or without `www.`, over http or https."""
+    return parts_of(url).authority.removeprefix("www.")
+
+
+def as_ip(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None
+
+
+def is_localhost(host: str) -> bool:
+    return f".{host.rstrip('.')}".endswith(".localhost")
+
+
+def is_this_machine(host: str) -> bool:
+    ip = as_ip(host)
+    return ip.is_loopback or ip.is_unspecified if ip else is_localhost(host)
+
+
+def complete_typed(text: str) -> URL:
+    """Parse an address that a person typed, perhaps without its scheme. Raises ValueError."""
+    text = text.strip()
+    scheme = _SCHEME.match(text)
+    if scheme and text[scheme.end() :].startswith(("/", "\\")):
+        return URL(text)
+    if text.startswith(("/", ".", "~")) and not text.startswith("//"):
+        raise ValueError("a path, not an address")
+    host = URL(f"http://{text}").hostname.strip("[]")
+    return URL(f"{'http' if as_ip(host) or is_localhost(host) else 'https'}://{text}")

@@ -1,0 +1,67 @@
+"""What flows through the pipelines: facts in, rows out."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from linkcheck.core.extract.document import Document
+from linkcheck.core.facts import Address, Answer, Skip
+
+
+@dataclass(slots=True)
+class Checked:
+    """An address answered."""
+
+    address: Address
+    answer: Answer
+    document: Document | None = None  # what it holds, if it was read
+    is_page: bool = False  # stylesheets and sitemaps are read too, but do not count as pages
+
+
+@dataclass(slots=True)
+class Skipped:
+    """An address was not requested."""
+
+    address: Address
+    why: Skip
+
+
+class Occurrence(NamedTuple):
+    page: str
+    raw: str
+    element: str
+    attribute: str
+    kind: str
+    text: str
+
+
+@dataclass(kw_only=True)
+class Row:
+    """A row of the report. docs/report.md describes the fields."""
+
+    url: str
+    status: int | None = None
+    reason: str | None = None
+    certainty: str | None = None
+    message: str = ""
+    advice: str = ""
+    kind: str | None = None
+    internal: bool = True
+    final_url: str | None = None
+    redirects: list[dict[str, Any]] = field(default_factory=list)
+    content_type: str | None = None
+    duration_ms: int | None = None
+    page_count: int = 0
+    occurrence_count: int = 0
+    pages: list[dict[str, Any]] = field(default_factory=list)
+
+
+@dataclass(kw_only=True)
+class Summary:
+    """The head of the report."""
+
+    start: str
+    date: str
+    complete: bool
+    stopped_by: str | None
+    notes: list[str]  # what the reader must know about coverage; the first says why a scan was cut short
+    stats: dict[str, Any]

@@ -1,0 +1,238 @@
+"""Every option, once: its name, type, default in each profile, and help."""
+
+import difflib
+import ipaddress
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Annotated, Any, Self, get_type_hints
+from urllib.parse import unquote_to_bytes
+
+from linkcheck import __version__
+from linkcheck.core import urls
+from linkcheck.core.errors import ScanError
+
+PROFILES = ("quick", "full", "sample")
+Network = ipaddress.IPv4Network | ipaddress.IPv6Network
+
+
+@dataclass(frozen=True)
+class Start:
+    url: str
+    login: bytes = field(default=b"", repr=False)  # user:password
+
+
+@dataclass(frozen=True)
+class Option:
+    parse: Callable[[str], Any]  # raises ValueError with what the value should be
+    help: str
+    default: str = "none"  # as a user would type it
+    full: str | None = None  # the default in that profile, where it differs
+    sample: str | None = None
+    repeatable: bool = False
+
+    def default_in(self, profile: str) -> str:
+        return {"full": self.full, "sample": self.sample}.get(profile) or self.default
+
+
+def _start(text: str) -> Start:
+    try:
+        url = urls.complete_typed(text)
+    except ValueError:
+        raise ValueError("a web address, such as https://example.com") from None
+    if url.protocol not in ("http:", "https:"):
+        raise ValueError("an http or https address")
+    login = unquote_to_bytes(f"{url.username}:{url.password}") if url.username or url.password else b""
+    return Start(urls.without_credentials(url.href.partition("#")[0]), login)
+
+
+def _one_of(*choices: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.lower() not in choices:
+            raise ValueError(f"{', '.join(choices[:-1])} or {choices[-1]}")
+        return text.lower()
+
+    return parse
+
+
+def _switch(text: str) -> bool:
+    if text.lower() in ("true", "yes", "on", "1"):
+        return True
+    if text.lower() in ("false", "no", "off", "0"):
+        return False
+    raise ValueError("true or false")
+
+
+def _whole(text: str, least: int = 1) -> int:
+    if not re.fullmatch(r"[0-9]{1,12}", text) or int(text) < least:
+        raise ValueError(f"a whole number from {least} up")
+    return int(text)
+
+
+def _positive(text: str) -> float:
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or not 0 < float(text) < math.inf:
+        raise ValueError("a number above 0, such as 2.5")
+    return float(text)
+
+
+def _or_none(parse: Callable[[str], Any]) -> Callable[[str], Any]:
+    def parse_or_none(text: str) -> Any:
+        try:
+            return None if text.lower() == "none" else parse(text)
+        except ValueError as error:
+            raise ValueError(f"{error}, or none") from None
+
+    return parse_or_none
+
+
+def _pattern(text: str) -> list[re.Pattern[str]]:
+    try:
+        return [re.compile(text)]
+    except (re.error, OverflowError) as error:
+        raise ValueError(f"a regular expression ({error})") from None
+
+
+def _networks(text: str) -> list[Network]:
+    try:
+        return [ipaddress.ip_network(word, strict=False) for word in re.findall(r"[^\s,;]+", text)]
+    except ValueError:
+        raise ValueError("address ranges, such as 10.0.0.0/8") from None
+
+
+def _one_line(text: str) -> str:
+    if not text.isprintable():
+        raise ValueError("one line of text")
+    return text
+
+
+def _folder(text: str) -> Path:
+    try:
+        return Path(_one_line(text)).expanduser()
+    except RuntimeError:
+        raise ValueError("a folder") from None
+
+
+_limit = _or_none(_whole)
+
+
+@dataclass(frozen=True)
+class Options:
+    start: Annotated[Start, Option(_start, "The address to start from.", "required")]
+    profile: Annotated[
+        str,
+        Option(_one_of(*PROFILES), "`quick`, `full` or `sample`.", "`full` on this machine, else `quick`"),
+    ]
+    out: Annotated[Path, Option(_folder, "The folder for the reports and the store.", "`reports/SITE`")]
+
+    max_pages: Annotated[int | None, Option(_limit, "Pages to read.", "100", full="none")]
+    max_requests: Annotated[
+        int | None, Option(_limit, "Requests to send.", "600", full="none", sample="none")
+    ]
+    max_links: Annotated[int | None, Option(_limit, "Different addresses to take up.", sample="1500")]
+    max_depth: Annotated[
+        int | None,
+        Option(
+            _or_none(lambda text: _whole(text, least=0)),
+            "Clicks from the start page within which pages are read.",
+            sample="2",
+        ),
+    ]
+    max_variants: Annotated[
+        int | None, Option(_limit, "Query strings to try for each of the site's pages.", "5", full="1000")
+    ]
+    deadline: Annotated[
+        float | None, Option(_or_none(_positive), "Seconds for the whole scan.", sample="250")
+    ]
+    per_host: Annotated[int, Option(_whole, "Connections to one host.", "4", sample="2")]
+    rate: Annotated[float | None, Option(_or_none(_positive), "Requests a second to one host.", sample="5")]
+    concurrency: Annotated[int, Option(_whole, "Requests at once, over all hosts.", "128")]
+    timeout: Annotated[float, Option(_positive, "Seconds to wait for an answer's headers.", "6")]
+
+    external: Annotated[bool, Option(_switch, "Test links to other sites.", "true")]
+    exclude: Annotated[
+        tuple[re.Pattern[str], ...],
+        Option(_pattern, "Do not request addresses that this regular expression finds.", repeatable=True),
+    ]
+    include: Annotated[
+        tuple[re.Pattern[str], ...],
+        Option(
+            _pattern,
+            "Read only the start page and pages that this regular expression finds. Others are still tested.",
+            repeatable=True,
+        ),
+    ]
+    robots: Annotated[bool, Option(_switch, "Obey the site's robots.txt.", "true")]
+    allow_networks: Annotated[
+        tuple[Network, ...],
+        Option(_networks, "Private address ranges that links may lead to, in CIDR form.", repeatable=True),
+    ]
+    user_agent: Annotated[
+        str,
+        Option(
+            _one_line,
+            "The User-Agent header. robots.txt is always matched on `linkcheck`.",
+            f"Mozilla/5.0 (compatible; linkcheck/{__version__})",
+        ),
+    ]
+    feed: Annotated[
+        str,
+        Option(_one_of("rows", "all"), "Export the four lists' `rows`, or `all` that was checked.", "rows"),
+    ]
+
+    @classmethod
+    def parse(cls, given: Mapping[str, object]) -> Self:
+        """From names and values as users give them. Raises ScanError, naming the option at fault."""
+        for name in given:
+            if name not in OPTIONS:
+                raise ScanError(_unknown(name))
+        values = {name: _parse(name, value) for name, value in given.items() if value is not None}
+        if "start" not in values:
+            raise ScanError("There is no start address: give one with -a start=https://example.com.")
+
+        start = values["start"].url
+        values.setdefault("profile", "full" if urls.is_this_machine(urls.parts_of(start).host) else "quick")
+        values.setdefault("out", Path("reports", folder_name(start)))
+        for name, option in OPTIONS.items():
+            if name not in values:
+                values[name] = () if option.repeatable else option.parse(option.default_in(values["profile"]))
+        return cls(**values)
+
+
+_HINTS = get_type_hints(Options, include_extras=True)
+OPTIONS: dict[str, Option] = {each.name: _HINTS[each.name].__metadata__[0] for each in fields(Options)}
+
+
+def folder_name(start: str) -> str:
+    """A name that is safe on every file system, from the host, port and path."""
+    name = urls.parts_of(start).authority + urls.path_of(start)
+    return re.sub(r"[^\w.-]+", "_", name)[:120].strip("_.") or "site"
+
+
+def _parse(name: str, value: object) -> Any:
+    option = OPTIONS[name]
+    texts = [str(each) for each in value] if isinstance(value, list | tuple) else [str(value)]
+    if option.repeatable:
+        lines: Iterable[str] = (line.strip() for text in texts for line in text.splitlines())
+        return tuple(each for line in lines if line for each in _parse_one(name, line))
+    if len(set(texts)) != 1:
+        raise ScanError(f"The option {name} takes one value, but has {len(texts)}.")
+    if not texts[0].strip():
+        raise ScanError(f"The option {name} is empty: give it a value.")
+    return _parse_one(name, texts[0].strip())
+
+
+def _parse_one(name: str, text: str) -> Any:
+    try:
+        return OPTIONS[name].parse(text)
+    except ValueError as error:
+        may_hold_a_secret = name == "start" and "@" in text
+        quoted = "" if may_hold_a_secret else f", not {text[:80]!r}"
+        raise ScanError(f"The option {name} must be {error}{quoted}.") from None
+
+
+def _unknown(name: str) -> str:
+    close = difflib.get_close_matches(name.lower(), OPTIONS, n=1)
+    hint = f"did you mean {close[0]}?" if close else f"the options are {', '.join(OPTIONS)}."
+    return f"There is no option {name[:40]!r}: {hint}"
