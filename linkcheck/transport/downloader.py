@@ -1,0 +1,61 @@
+"""Scrapy's downloader, with a queue for each host in place of its slots.
+
+The stock downloader cannot change a host's pace during a crawl, and its bookkeeping takes as long as
+a request to a fast server does.
+"""
+
+import asyncio
+
+from scrapy import Request
+from scrapy.core.downloader.handlers import DownloadHandlers
+from scrapy.core.downloader.middleware import DownloaderMiddlewareManager
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.utils.misc import build_from_crawler
+from twisted.internet.defer import Deferred
+
+from linkcheck.core.facts import Fault
+from linkcheck.transport.messages import Check, Reply
+from linkcheck.transport.network import Network
+
+
+class HostQueueDownloader:
+    def __init__(self, crawler: Crawler) -> None:
+        self._network = Network.of(crawler)
+        self._connections = asyncio.Semaphore(self._network.options.concurrency)
+        self.handlers = DownloadHandlers(crawler)
+        self.middleware = build_from_crawler(DownloaderMiddlewareManager, crawler)
+        self.active: set[Request] = set()
+
+    def fetch(self, request: Request) -> Deferred[Response | Request]:
+        return Deferred.fromFuture(asyncio.create_task(self._fetch(request)))
+
+    async def _fetch(self, request: Request) -> Response | Request:
+        self.active.add(request)
+        try:
+            return await self.middleware.download_async(self._download, request)
+        finally:
+            self.active.discard(request)
+
+    async def _download(self, request: Request) -> Response:
+        assert isinstance(request, Check)
+        reply = await self._in_turn(request)
+        if isinstance(reply, Reply) and not reply.sent:
+            self._network.requests_unsent += 1
+        return reply
+
+    async def _in_turn(self, request: Check) -> Response:
+        host = self._network.hosts[request.origin.host]
+        # A request that waits for its host holds none of the connections that all hosts share.
+        async with host.connections:
+            await host.keep_pace()
+            if host.closed:
+                return Reply.unsent(request, Fault.HOST_CLOSED)
+            async with self._connections:
+                return await self.handlers.download_request_async(request)
+
+    def needs_backout(self) -> bool:
+        return False
+
+    def close(self) -> None:
+        pass

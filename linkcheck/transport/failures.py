@@ -1,0 +1,78 @@
+"""Tells failures apart by their cause."""
+
+import errno
+import ssl
+
+import aiohttp
+
+from linkcheck.core.facts import Fault
+
+# OpenSSL's X509_V_ERR codes. With any other, such as an unknown issuer, a browser may still succeed.
+_CERTIFICATE_FAULTS = {
+    9: Fault.TLS_EXPIRED,
+    10: Fault.TLS_EXPIRED,
+    18: Fault.TLS_SELF_SIGNED,
+    62: Fault.TLS_WRONG_HOST,
+    64: Fault.TLS_WRONG_HOST,
+}
+_OUR_OWN = {errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM, errno.ENETDOWN}
+# This machine has no route, as with an IPv6-only site seen from an IPv4-only network.
+_NO_ROUTE = {errno.ENETUNREACH, errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT}
+
+
+class ExchangeError(Exception):
+    def __init__(self, fault: Fault, detail: str = "") -> None:
+        super().__init__(fault, detail)
+        self.fault = fault
+        self.detail = detail
+
+
+def explain(error: aiohttp.ClientError | OSError, host: str, proxied: bool) -> ExchangeError:
+    """Why no answer's headers arrived."""
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        return proxy_refusal(error.status)
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        return _certificate(error.certificate_error, host)
+    if isinstance(error, aiohttp.ClientProxyConnectionError) or (
+        proxied and isinstance(error, aiohttp.ClientConnectorDNSError)
+    ):
+        return ExchangeError(Fault.OUR_NETWORK, "the proxy cannot be reached")
+    if isinstance(error, aiohttp.ClientConnectorError):
+        return _connecting(error.os_error)
+    if isinstance(error, aiohttp.ClientResponseError | aiohttp.ClientPayloadError):
+        return ExchangeError(Fault.NOT_HTTP)
+    if isinstance(error, aiohttp.InvalidURL):
+        return ExchangeError(Fault.INVALID_URL)
+    if "CERTIFICATE_REQUIRED" in str(error):
+        return ExchangeError(Fault.TLS_UNVERIFIED, "the server asks for a client certificate")
+    return ExchangeError(Fault.RESET)
+
+
+def proxy_refusal(status: int) -> ExchangeError:
+    if status == 407:
+        return ExchangeError(Fault.OUR_NETWORK, "the proxy wants a valid user name and password")
+    if status >= 500:
+        return ExchangeError(Fault.UNREACHABLE)
+    return ExchangeError(Fault.PROXY_REFUSED, str(status))
+
+
+def _certificate(error: Exception, host: str) -> ExchangeError:
+    fault = _CERTIFICATE_FAULTS.get(getattr(error, "verify_code", 0), Fault.TLS_UNVERIFIED)
+    if fault is Fault.TLS_WRONG_HOST and "_" in host:
+        # Browsers let a wildcard match a name with an underscore; OpenSSL does not.
+        return ExchangeError(Fault.TLS_UNVERIFIED, "the host name has an underscore")
+    return ExchangeError(fault, getattr(error, "verify_message", ""))
+
+
+def _connecting(error: OSError) -> ExchangeError:
+    if isinstance(error, ssl.SSLEOFError):
+        return ExchangeError(Fault.RESET)
+    if isinstance(error, ssl.SSLError):
+        return ExchangeError(Fault.TLS_HANDSHAKE, (error.reason or "unknown cause").replace("_", " ").lower())
+    if error.errno in _OUR_OWN:
+        return ExchangeError(Fault.OUR_NETWORK, errno.errorcode[error.errno])
+    if error.errno in _NO_ROUTE:
+        return ExchangeError(Fault.OUR_NETWORK, "it has no route to the host")
+    if isinstance(error, ConnectionResetError | ConnectionAbortedError | BrokenPipeError):
+        return ExchangeError(Fault.RESET)
+    return ExchangeError(Fault.UNREACHABLE if error.errno == errno.EHOSTUNREACH else Fault.REFUSED)

@@ -1,0 +1,73 @@
+"""Each host's queue: how many connections it gets, and at what pace."""
+
+import asyncio
+from collections import OrderedDict
+from time import monotonic
+
+_MAX_RESTING = 64
+
+
+class Host:
+    def __init__(self, name: str, hosts: "Hosts") -> None:
+        self.name = name
+        self._hosts = hosts
+        self.connections = asyncio.Semaphore(hosts.per_host)
+        self._least_interval = hosts.interval  # seconds between requests, from `rate` and Crawl-delay
+        self.interval = 0.0  # the same, as the host's rate limit demands it for now
+        self.not_before = 0.0
+        self.closed = False  # it has told us to stay away for longer than we wait
+        self.visits = 0
+        self._resting = 0
+
+    @property
+    def has_room(self) -> bool:
+        # With a second request queued behind each connection, none idles while an answer is processed.
+        return self.visits - min(self._resting, _MAX_RESTING) < 2 * self._hosts.per_host
+
+    def keep_apart(self, seconds: float) -> None:
+        self._least_interval = max(self._least_interval, seconds)
+        self.not_before = max(self.not_before, monotonic() + seconds)
+
+    async def keep_pace(self) -> None:
+        while not self.closed and (wait := self.not_before - monotonic()) > 0:
+            await asyncio.sleep(min(wait, 1))
+        if interval := max(self.interval, self._least_interval):
+            self.not_before = monotonic() + interval
+
+    async def rest(self, seconds: float) -> None:
+        """Wait before asking again, while other addresses use the host's connections."""
+        self._resting += 1
+        self._hosts.mark_due(self.name)
+        try:
+            await asyncio.sleep(seconds)
+        finally:
+            self._resting -= 1
+
+
+class Hosts(dict[str, Host]):
+    """All hosts by name, and which are due a look because they have new work or new room."""
+
+    def __init__(self, per_host: int, rate: float | None) -> None:
+        super().__init__()
+        self.per_host = per_host
+        self.interval = 1 / rate if rate else 0.0
+        self._due: OrderedDict[str, None] = OrderedDict()
+        self._changed = asyncio.Event()
+
+    def __missing__(self, name: str) -> Host:
+        host = self[name] = Host(name, self)
+        return host
+
+    def mark_due(self, name: str) -> None:
+        self._due[name] = None
+        self._changed.set()
+
+    def next_due(self) -> Host | None:
+        return self[self._due.popitem(last=False)[0]] if self._due else None
+
+    def wake(self) -> None:
+        self._changed.set()
+
+    async def changed(self) -> None:
+        self._changed.clear()
+        await self._changed.wait()

@@ -1,0 +1,133 @@
+"""The download handler for http and https: one request, one exact answer."""
+
+import re
+from contextlib import suppress
+from time import monotonic
+from urllib.parse import quote
+
+import aiohttp
+from scrapy import Request
+from scrapy.core.downloader.handlers.base import BaseDownloadHandler
+from scrapy.crawler import Crawler
+from yarl import URL
+
+from linkcheck.core import urls
+from linkcheck.core.chains import REDIRECT_STATUSES
+from linkcheck.core.facts import Answer, Fault
+from linkcheck.transport import bodies, failures, tls
+from linkcheck.transport.connections import open_session
+from linkcheck.transport.failures import ExchangeError
+from linkcheck.transport.messages import Check, Reply
+from linkcheck.transport.network import Network
+
+_BROWSER_HEADERS = {
+    "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,image/avif,image/webp,*/*;q=0.8",
+    "Accept-Language": "en-US,en;q=0.9,*;q=0.5",
+}
+
+
+class HttpHandler(BaseDownloadHandler):
+    lazy = True
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._network = Network.of(crawler)
+        self._patience = self._network.patience
+        self._resolver = self._network.resolver
+        self._headers = {"User-Agent": self._network.options.user_agent, **_BROWSER_HEADERS}
+        self._sessions: dict[tuple[bool, bool], aiohttp.ClientSession] = {}
+        self._sloppy_origins: set[str] = set()
+
+    async def download_request(self, request: Request) -> Reply:
+        assert isinstance(request, Check)
+        if self._patience.has_given_up(request.origin):
+            return Reply.unsent(request, Fault.SILENT)
+        proxy = self._network.proxies.for_origin(request.origin)
+        try:
+            await self._resolver.vet(request.origin)
+        except ExchangeError as error:
+            # Behind a proxy, it is often only the proxy that can look names up.
+            if proxy is None or error.fault is Fault.PRIVATE_ADDRESS:
+                return Reply.unsent(request, error.fault, error.detail)
+
+        self._network.requests_sent += 1
+        answer = Answer(request.url, method=request.method, read_for=request.reading)
+        began = monotonic()
+        try:
+            reply = await self._exchange(request, proxy, answer)
+        except ExchangeError as error:
+            answer.fault, answer.detail = error.fault, error.detail
+            reply = Reply(answer)
+        answer.duration_ms = round((monotonic() - began) * 1000)
+        if answer.fault is Fault.NOT_HTTP:
+            self._sloppy_origins.add(request.origin.origin)
+        return reply
+
+    async def _exchange(self, request: Check, proxy: URL | None, answer: Answer) -> Reply:
+        response = await self._send(request, proxy)
+        try:
+            if proxy and response.status == 407:
+                raise failures.proxy_refusal(response.status)
+            answer.status = response.status
+            answer.content_type = _text(response.headers.getall("Content-Type", [""])[-1])
+            if 300 <= response.status < 400:
+                _note_redirect(answer, response.headers.get("Location", ""))
+            if not (answer.works and request.reading):
+                return Reply(answer, response.headers)
+            body, body_format = await bodies.read(response, request.reading, answer.content_type)
+            return Reply(answer, response.headers, body, body_format)
+        finally:
+            response.release()  # closes the connection, unless the whole body has arrived
+
+    async def _send(self, request: Check, proxy: URL | None) -> aiohttp.ClientResponse:
+        origin = request.origin
+        # After a failure, a kept connection may be the cause, and so may a strict parser.
+        tolerant = request.fresh_connection or origin.origin in self._sloppy_origins
+        try:
+            async with self._patience.waiting_for(origin):
+                return await self._session(proxy is not None, tolerant).request(
+                    request.method,
+                    _verbatim(request),
+                    headers={**self._headers, **request.extra_headers},
+                    allow_redirects=False,
+                    auto_decompress=bool(request.reading),
+                    proxy=proxy,
+                    ssl=tls.browser_like_context() if origin.scheme == "https" else True,
+                )
+        except (aiohttp.ClientError, OSError) as error:
+            raise failures.explain(error, origin.host, proxied=proxy is not None) from None
+
+    def _session(self, proxied: bool, tolerant: bool) -> aiohttp.ClientSession:
+        if (proxied, tolerant) not in self._sessions:
+            # The user chose the proxy, so the guard does not apply to the proxy's own address.
+            resolver = aiohttp.ThreadedResolver() if proxied else self._resolver
+            self._sessions[proxied, tolerant] = open_session(resolver, self._patience.accepted, tolerant)
+        return self._sessions[proxied, tolerant]
+
+    async def close(self) -> None:
+        for session in self._sessions.values():
+            await session.close()
+
+
+def _verbatim(request: Check) -> URL:
+    """With the query given as part of the path, yarl changes nothing, and keeps even a bare "?"."""
+    origin = request.origin
+    return URL.build(
+        scheme=origin.scheme, authority=origin.authority, path=urls.target_of(request.url), encoded=True
+    )
+
+
+def _text(header_value: str) -> str:
+    """aiohttp keeps bytes that are not UTF-8 as surrogates, which cannot be stored."""
+    return header_value.encode(errors="replace").decode()[:200]
+
+
+def _note_redirect(answer: Answer, location: str) -> None:
+    # Browsers escape a Location's bytes as they are, whatever their encoding.
+    location = re.sub(r"[\udc80-\udcff]", lambda byte: quote(byte[0], errors="surrogateescape"), location)
+    answer.fault = Fault.NO_LOCATION
+    if location and answer.status in REDIRECT_STATUSES:
+        with suppress(ValueError):
+            answer.location = urls.resolve(location, answer.url)
+            answer.fault = None if answer.location else Fault.OTHER_SCHEME
+            answer.detail = "" if answer.location else f"{location.partition(':')[0][:20]}:"

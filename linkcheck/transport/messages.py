@@ -1,0 +1,60 @@
+"""The requests and responses of a scan."""
+
+from multidict import CIMultiDict, CIMultiDictProxy
+from scrapy import Request
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+
+from linkcheck.core import urls
+from linkcheck.core.content import Format
+from linkcheck.core.facts import Address, Answer, Fault, Skip
+
+_NO_HEADERS: CIMultiDictProxy[str] = CIMultiDictProxy(CIMultiDict())
+
+
+class Check(Request):
+    """A request for one address. A middleware that wants it sent again changes it and returns it."""
+
+    def __init__(self, url: str, needs: int, reading: int = 0, address: Address | None = None) -> None:
+        # Scrapy would escape the address differently from a browser. Naming the handler saves it a parse.
+        super().__init__(url, meta={"verbatim_url": True, "download_handler": "http"})
+        self.origin = urls.parts_of(url)
+        self.needs = needs
+        self.reading = reading  # the needs for which the body is wanted; with none, headers are enough
+        self.address = address  # the frontier's entry that this request serves, if any
+        self.extra_headers: dict[str, str] = {}
+        self.head_failed = False
+        self.fresh_connection = False
+        self.retries = 0
+        self.seconds_lost = 0.0
+
+
+class Reply(Response):
+    """An answer or a failure. Failures are responses too, so that each policy sees both in one place."""
+
+    def __init__(
+        self,
+        answer: Answer,
+        fields: CIMultiDictProxy[str] = _NO_HEADERS,
+        body: bytes = b"",
+        body_format: Format | None = None,
+        *,
+        sent: bool = True,
+    ) -> None:
+        super().__init__(answer.url, answer.status or 0, body=body)
+        self.answer = answer
+        self.fields = fields  # in place of `headers`, which takes quadratic time to fill
+        self.body_format = body_format  # None if the body was not read
+        self.sent = sent
+
+    @classmethod
+    def unsent(cls, request: Check, fault: Fault, detail: str = "") -> "Reply":
+        return cls(Answer(request.url, fault=fault, detail=detail, read_for=request.reading), sent=False)
+
+
+class RefusedError(IgnoreRequest):
+    """A policy keeps the request from being sent."""
+
+    def __init__(self, why: Skip, explanation: str = "") -> None:
+        super().__init__(explanation or why)
+        self.why = why

@@ -1,0 +1,81 @@
+"""DNS through the system's resolver, with the guard applied to every result."""
+
+import asyncio
+import socket
+from time import monotonic
+
+from aiohttp.abc import AbstractResolver, ResolveResult
+
+from linkcheck.core import urls
+from linkcheck.core.facts import Fault
+from linkcheck.transport.failures import ExchangeError
+from linkcheck.transport.guard import Guard
+from linkcheck.transport.threads import in_thread
+
+_KEEP_SECONDS = 300
+_NO_SUCH_NAME = {socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME)}
+
+
+class GuardedResolver(AbstractResolver):
+    """aiohttp gets only addresses that `vet` has passed, so a second look-up cannot swap them."""
+
+    def __init__(self, guard: Guard, timeout: float) -> None:
+        self._guard = guard
+        self._timeout = timeout
+        self._lookups: dict[str, asyncio.Future[list[str] | Fault]] = {}
+        self._vetted: dict[tuple[str, int], list[str]] = {}
+        self._good_until: dict[str, float] = {}
+
+    async def vet(self, origin: urls.Parts) -> list[str]:
+        """The addresses to connect to. Raises ExchangeError if there are none."""
+        key = (origin.host, origin.port)
+        if self._good_until.get(origin.origin, 0) < monotonic():
+            ips = [origin.host] if urls.as_ip(origin.host) else await self._look_up(origin.host)
+            permitted = self._guard.permitted(origin, ips)
+            if not permitted:
+                raise ExchangeError(Fault.PRIVATE_ADDRESS, ips[0])
+            self._vetted[key] = permitted
+            self._good_until[origin.origin] = monotonic() + _KEEP_SECONDS
+        return self._vetted[key]
+
+    async def _look_up(self, host: str) -> list[str]:
+        lookup = self._lookups.get(host)
+        if lookup is None:
+            lookup = self._lookups[host] = in_thread(lambda: _ask_system(host))
+            lookup.add_done_callback(lambda _: self._lookups.pop(host))
+        await asyncio.wait([lookup], timeout=self._timeout)
+        result = lookup.result() if lookup.done() else Fault.RESOLVER_FAILED
+        if isinstance(result, Fault):
+            raise ExchangeError(result)
+        return result
+
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_UNSPEC
+    ) -> list[ResolveResult]:
+        return [
+            ResolveResult(
+                hostname=host,
+                host=ip,
+                port=port,
+                family=socket.AF_INET6 if ":" in ip else socket.AF_INET,
+                proto=0,
+                flags=socket.AI_NUMERICHOST,
+            )
+            for ip in self._vetted[host, port]
+        ]
+
+    async def close(self) -> None:
+        pass
+
+
+def _ask_system(host: str) -> list[str] | Fault:
+    if urls.is_localhost(host):  # browsers answer for these names themselves
+        return ["127.0.0.1", "::1"]
+    try:
+        found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    except UnicodeError:  # a label is empty, or too long for DNS
+        return Fault.NO_SUCH_DOMAIN
+    except OSError as error:
+        missing = isinstance(error, socket.gaierror) and error.errno in _NO_SUCH_NAME
+        return Fault.NO_SUCH_DOMAIN if missing else Fault.RESOLVER_FAILED
+    return list(dict.fromkeys(str(entry[4][0]) for entry in found))
