@@ -1,0 +1,1 @@
+"""Writes a report for people and programs."""

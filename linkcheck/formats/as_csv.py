@@ -1,0 +1,43 @@
+"""report.csv: a line for every place where a listed address is written."""
+
+import csv
+from collections.abc import Iterator
+from typing import TextIO
+
+from linkcheck.core.verdicts import Listing
+from linkcheck.formats.view import WHY_NOT_CHECKED, Report
+
+_OF_ROW = ("url", "status", "reason", "certainty", "message", "advice", "kind", "internal", "final_url")
+_OF_PLACE = ("page", "raw", "element", "attribute", "text")
+COLUMNS = ("list", *_OF_ROW, *_OF_PLACE)
+
+
+def write(report: Report, file: TextIO) -> None:
+    file.write("\ufeff")  # without it, Excel does not read UTF-8
+    writer = csv.writer(file)
+    writer.writerow(COLUMNS)
+    writer.writerows(_lines(report))
+
+
+def _lines(report: Report) -> Iterator[list[object]]:
+    summary = report.summary
+    for note in summary.notes:
+        yield _line(list="note", url=summary.start, message=note)
+    for listing in Listing:
+        for row in report.rows(listing):
+            start = [listing, *(as_text(getattr(row, name)) for name in _OF_ROW)]
+            for place in report.occurrences(row.url):
+                yield start + [as_text(getattr(place, name)) for name in _OF_PLACE]
+    for entry in report.not_checked():
+        yield _line(list="not_checked", message=f"Not checked: {WHY_NOT_CHECKED[entry['reason']]}", **entry)
+
+
+def _line(**cells: str) -> list[object]:
+    return [as_text(cells.get(name)) for name in COLUMNS]
+
+
+def as_text(cell: object) -> object:
+    """A spreadsheet would run a cell that begins like a formula."""
+    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{cell}"
+    return cell

@@ -1,0 +1,70 @@
+"""A report as the formats see it, and the words that they share."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from linkcheck.core.verdicts import Listing
+from linkcheck.items import Occurrence, Row, Summary
+
+TITLES = {
+    Listing.BROKEN_LINKS: "Broken links",
+    Listing.BROKEN_IMAGES: "Broken images",
+    Listing.INTERNAL_REDIRECTS: "Internal redirects",
+    Listing.CHECK_BY_HAND: "To check by hand",
+    Listing.EXTERNAL_REDIRECTS: "Outside links that have moved",
+}
+WHY_NOT_CHECKED = {
+    "robots": "kept out by robots.txt",
+    "excluded": "excluded",
+    "unsafe": "could act on the signed-in account",
+    "query_variants": "over the limit of query variants",
+    "limit": "not reached",
+    "offline": "the network was down",
+}
+
+
+@dataclass(frozen=True)
+class Report:
+    """The lists are read from the store as they are written out, so their size costs no memory."""
+
+    summary: Summary
+    counts: Counter[str]  # of rows, by list
+    not_checked_counts: Counter[str]  # by reason
+    rows: Callable[[Listing], Iterator[Row]]
+    occurrences: Callable[[str], Iterator[Occurrence]]
+    not_checked: Callable[[], Iterator[dict[str, str]]]
+
+    @property
+    def broken(self) -> int:
+        return self.counts[Listing.BROKEN_LINKS] + self.counts[Listing.BROKEN_IMAGES]
+
+    @property
+    def headline(self) -> str:
+        """Never a clean bill for more than was checked."""
+        if self.broken:
+            found = f"{counted(self.broken, 'broken address', 'broken addresses')} found"
+            return found if self.summary.complete else f"{found} so far"
+        if not self.summary.complete:
+            return "Nothing broken so far"
+        if self.not_checked_counts or self.counts[Listing.CHECK_BY_HAND]:
+            return "Nothing broken in what could be checked"
+        return "Nothing is broken"
+
+    @property
+    def coverage(self) -> str:
+        stats = self.summary.stats
+        pages, addresses = (
+            counted(stats["pages_read"], "page"),
+            counted(stats["checked"], "address", "addresses"),
+        )
+        return f"Read {pages} and checked {addresses}, with {counted(stats['requests'], 'request')}"
+
+    @property
+    def not_checked_text(self) -> str:
+        counts = self.not_checked_counts.most_common()
+        return ", ".join(f"{count:,} {WHY_NOT_CHECKED[reason]}" for reason, count in counts)
+
+
+def counted(number: int, singular: str, plural: str = "") -> str:
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"

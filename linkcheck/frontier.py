@@ -1,0 +1,218 @@
+"""The frontier: what was found and not yet answered, and pages that were tested but not yet read."""
+
+import asyncio
+import math
+from collections.abc import Callable
+from contextlib import suppress
+
+from linkcheck.core import content, urls
+from linkcheck.core.chains import MAX_HOPS
+from linkcheck.core.extract.document import Invalid
+from linkcheck.core.facts import Address, Answer, Fault, Need, Skip
+from linkcheck.core.scope import Scope
+from linkcheck.options import Options
+from linkcheck.store.queue import Lane, Waiting
+from linkcheck.store.store import Store
+
+_MAX_CACHED = 250_000
+
+
+class Frontier:
+    def __init__(self, store: Store, scope: Scope, options: Options, announce: Callable[[str], None]) -> None:
+        """`announce` gets the name of a host that may have work."""
+        self._addresses = store.addresses
+        self._queue = store.queue
+        self._scope = scope
+        self._options = options
+        self._announce = announce
+        self._cache: dict[str, Address] = {}
+        self._busy: dict[str, Address] = {}  # being asked for right now
+        self._borrowed: dict[str, list[Address]] = {}  # by the address whose redirects pass through them
+        self._settled: dict[str, asyncio.Event] = {}
+        self._depths_in_reading: dict[str, int] = {}
+        self._held_back_hosts: set[str] = set()
+        self.pages_left = options.max_pages or math.inf
+        self._links_found = 0
+        self._last_link_id = math.inf  # the last within `max_links`
+
+    def want(self, url: str, needs: int, depth: int, hops: int = 0) -> Address:
+        """Note that the scan needs this of an address. Whatever that takes is then queued."""
+        address = self._cache.get(url) or self._find(url)
+        if address is None:
+            return self._add(url, needs, depth, hops)
+        asks_more = needs & ~address.needs or depth < address.depth or hops < address.hops
+        if asks_more and not isinstance(url, Invalid):
+            self._strengthen(address, needs, depth, hops)
+        return address
+
+    def take(self, host: str) -> Address | None:
+        """The host's next address, nearest first. It is the caller's until `settle`."""
+        waiting = self._queue.first(host)
+        if waiting and waiting.lane == Lane.READ and self._might_jump_the_queue(waiting.depth):
+            self._held_back_hosts.add(host)
+            waiting = self._queue.first(host, Lane.TEST)
+        if waiting is None:
+            return None
+        self._queue.remove(host, waiting.depth, waiting.id)
+        address = self._cache.get(waiting.url) or self._find(waiting.url)
+        assert address
+        self._busy[address.url] = address
+        if waiting.lane == Lane.READ:
+            self._depths_in_reading[address.url] = address.depth
+        return address
+
+    def reserve(self, url: str, needs: int, depth: int, hops: int = 0) -> Address:
+        """Like `take`, for a given address."""
+        address = self.want(url, needs, depth, hops)
+        self._dequeue(address)
+        self._busy[url] = address
+        return address
+
+    async def borrow(self, url: str, owner: Address) -> bool:
+        """Reserve a redirect's target until its owner is settled. False if it is known to work."""
+        if url in self._busy:
+            # Two chains may wait for each other, so the wait has an end.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._options.timeout):
+                    await self._settled.setdefault(url, asyncio.Event()).wait()
+        answer = self._addresses.answer_of(url)
+        if answer and answer.works:
+            return False
+        if url not in self._busy:
+            self._borrowed.setdefault(owner.url, []).append(self.reserve(url, 0, owner.depth, MAX_HOPS))
+        return True
+
+    def adopt(self, answer: Answer, owner: Address) -> Address:
+        """The owner's redirects ended in this working answer, which spares its address a test of its own."""
+        target = self.want(answer.url, passed_on(owner.needs), owner.depth, MAX_HOPS)
+        self._dequeue(target)
+        known = self._addresses.answer_of(target.url)
+        if known is None or (known.works and answer.read_for):
+            self._addresses.record(target, answer)
+        return target
+
+    def settle(self, address: Address, answer: Answer | None) -> None:
+        """The address's fact is in the store: its answer, or without one, why it was skipped."""
+        self._release(address)
+        if answer:
+            self._follow_up(address, answer)
+        for borrowed in self._borrowed.pop(address.url, ()):
+            self._release(borrowed)
+            self._place(borrowed)
+        if self._depths_in_reading.pop(address.url, None) is not None:
+            while self._held_back_hosts:
+                self._announce(self._held_back_hosts.pop())
+
+    def count_page(self) -> None:
+        self.pages_left -= 1
+        if not self.pages_left:
+            self._queue.merge_lanes()  # from here on, all is tested nearest first
+
+    def reading(self, url: str, needs: int, depth: int) -> int:
+        """The needs for which a request for this address should fetch the body."""
+        reading = self._scope.reading(url, needs)
+        if reading & Need.PAGE and (self._page_limit(depth) or self._is_a_file_so_far(url)):
+            return reading & ~Need.MARKUP
+        return reading
+
+    def is_empty(self) -> bool:
+        return self._queue.is_empty()
+
+    def _is_a_file_so_far(self, url: str) -> bool:
+        return content.names_a_file(url) and self._addresses.answer_of(url) is None
+
+    def _page_limit(self, depth: int) -> Skip | None:
+        if self._options.max_depth is not None and depth > self._options.max_depth:
+            return Skip.MAX_DEPTH
+        return None if self.pages_left > 0 else Skip.MAX_PAGES
+
+    def _might_jump_the_queue(self, depth: int) -> bool:
+        """Under a limit, a page waits for those in reading that may yet link to nearer ones."""
+        if self._options.max_pages is None and self._options.max_depth is None:
+            return False
+        return depth > min(self._depths_in_reading.values(), default=depth) + 1
+
+    def _find(self, url: str) -> Address | None:
+        address = self._addresses.find(url)
+        return address and self._cached(address)
+
+    def _cached(self, address: Address) -> Address:
+        if len(self._cache) >= _MAX_CACHED:
+            self._cache = dict(self._busy)
+        self._cache[address.url] = address
+        return address
+
+    def _add(self, url: str, needs: int, depth: int, hops: int) -> Address:
+        address = self._cached(self._addresses.add(url, needs, depth, hops))
+        if isinstance(url, Invalid):
+            self._addresses.record(address, Answer(url, fault=Fault.INVALID_URL))
+        else:
+            self._count_link(address)
+            self._ask(address)
+        return address
+
+    def _count_link(self, address: Address) -> None:
+        limited = self._options.max_links and address.needs & Need.LINKED
+        if limited and not self._scope.refusal(address.url, address.needs):
+            self._links_found += 1
+            if self._links_found == self._options.max_links:
+                self._last_link_id = address.id
+
+    def _strengthen(self, address: Address, needs: int, depth: int, hops: int) -> None:
+        self._dequeue(address)
+        address.needs |= needs
+        address.depth = min(address.depth, depth)
+        address.hops = min(address.hops, hops)
+        self._addresses.update(address)
+        if address.url not in self._busy:
+            self._place(address)
+
+    def _place(self, address: Address) -> None:
+        if answer := self._addresses.answer_of(address.url):
+            self._follow_up(address, answer)
+        else:
+            self._ask(address)
+
+    def _follow_up(self, address: Address, answer: Answer) -> None:
+        hops = address.hops + len(answer.via) + 1
+        if address.needs & Need.GET and answer.redirected_head:
+            self._ask(address)
+        elif answer.location and not answer.fault and hops <= MAX_HOPS:
+            self.want(answer.location, passed_on(address.needs), address.depth, hops)
+        elif answer.works:
+            unread = self._scope.reading(answer.url, address.needs) & ~answer.read_for
+            body_format = content.format_of(unread, answer.content_type) if unread else None
+            is_page = body_format is content.Format.HTML and unread & Need.PAGE
+            if is_page and (limit := self._page_limit(address.depth)):
+                self._addresses.skip(address, limit)
+            elif body_format:
+                self._ask(address)
+
+    def _ask(self, address: Address) -> None:
+        if not address.needs:  # only borrowed
+            return
+        why = self._scope.refusal(address.url, address.needs)
+        if not why and address.needs & Need.LINKED and address.id > self._last_link_id:
+            why = Skip.MAX_LINKS
+        if why:
+            self._addresses.skip(address, why)
+            return
+        host = urls.parts_of(address.url).host
+        reads = self.pages_left > 0 and self.reading(address.url, address.needs, address.depth)
+        self._queue.add(
+            host, Waiting(Lane.READ if reads else Lane.TEST, address.depth, address.id, address.url)
+        )
+        self._announce(host)
+
+    def _dequeue(self, address: Address) -> None:
+        self._queue.remove(urls.parts_of(address.url).host, address.depth, address.id)
+
+    def _release(self, address: Address) -> None:
+        del self._busy[address.url]
+        if event := self._settled.pop(address.url, None):
+            event.set()
+
+
+def passed_on(needs: int) -> int:
+    """What a redirect's target inherits."""
+    return needs & Need.BODY | Need.UNLINKED

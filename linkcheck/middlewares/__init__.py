@@ -1,0 +1,1 @@
+"""Downloader middlewares, one policy a module. settings.py gives their order."""

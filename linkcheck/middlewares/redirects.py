@@ -1,0 +1,87 @@
+"""Follows redirects by hand, so that each hop passes every other policy.
+
+A redirect's target usually answers everyone alike. It then goes to the frontier, which has it tested once
+for all the links that lead there. Once a hop sets a cookie, the rest of the chain is this visitor's own,
+and is followed here.
+"""
+
+from dataclasses import dataclass, field
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.http.cookies import CookieJar
+
+from linkcheck.core.chains import MAX_HOPS
+from linkcheck.core.facts import Fault, Hop, Need
+from linkcheck.frontier import passed_on
+from linkcheck.middlewares.base import Policy
+from linkcheck.transport.messages import Check, Reply
+
+
+@dataclass
+class _Trail:
+    jar: CookieJar = field(default_factory=CookieJar)
+    hops: list[Hop] = field(default_factory=list)
+    asked: set[tuple[str, str]] = field(default_factory=set)  # each address, with the cookies it got
+    on_head: bool = False
+
+    def keep_cookies(self, reply: Reply) -> None:
+        lines = [line.encode(errors="surrogateescape") for line in reply.fields.getall("Set-Cookie", [])]
+        self.jar.extract_cookies(Response(reply.url, headers={"Set-Cookie": lines}), _plain(reply.url))
+
+    def cookies_for(self, url: str) -> str:
+        request = _plain(url)
+        self.jar.add_cookie_header(request)
+        return (request.headers.get("Cookie") or b"").decode(errors="replace")
+
+
+class Redirects(Policy):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._trails: dict[Check, _Trail] = {}
+
+    async def process_response(self, request: Check, response: Reply) -> Check | Reply:
+        answer = response.answer
+        trail = self._trails.pop(request, None)
+        if trail is None:
+            if not (answer.location and "Set-Cookie" in response.fields):
+                return response
+            trail = _Trail(asked={(request.url, "")})
+        trail.on_head |= answer.redirected_head
+        if answer.location and (hop := await self._next_hop(request, response, trail)):
+            self._trails[hop] = trail
+            return hop
+        answer.via = tuple(trail.hops)
+        answer.method = "HEAD" if trail.on_head else "GET"
+        return response
+
+    def process_exception(self, request: Check, exception: Exception) -> None:
+        self._trails.pop(request, None)
+
+    async def _next_hop(self, request: Check, reply: Reply, trail: _Trail) -> Check | None:
+        target, address = reply.answer.location, request.address
+        assert target
+        trail.keep_cookies(reply)
+        cookies = trail.cookies_for(target)
+        needs = passed_on(request.needs) | request.needs & Need.GET
+        if (target, cookies) in trail.asked:
+            reply.answer.fault = Fault.LOOP
+            return None
+        if len(trail.hops) >= MAX_HOPS or self.scan.scope.refusal(target, needs):
+            return None
+        comes_round_again = any(url == target for url, _ in trail.asked)
+        if address and not comes_round_again and not await self.scan.frontier.borrow(target, address):
+            return None
+
+        trail.hops.append(Hop(reply.url, reply.status))
+        trail.asked.add((target, cookies))
+        reading = self.scan.frontier.reading(target, needs, address.depth) if address else request.reading
+        hop = Check(target, needs, reading, address)
+        if cookies:
+            hop.extra_headers["Cookie"] = cookies
+        return hop
+
+
+def _plain(url: str) -> Request:
+    return Request(url, meta={"verbatim_url": True})

@@ -1,0 +1,52 @@
+"""Asks again after faults that may pass, with a growing pause."""
+
+from scrapy.crawler import Crawler
+
+from linkcheck.core.facts import NO_CONNECTION, Answer, Fault
+from linkcheck.core.urls import Parts
+from linkcheck.middlewares.base import Policy
+from linkcheck.transport.messages import Check, Reply
+
+PAUSES = (1, 2)
+_MAY_PASS = (NO_CONNECTION - {Fault.NO_SUCH_DOMAIN}) | {Fault.TIMEOUT, Fault.RESET, Fault.CUT_OFF}
+
+
+class Retry(Policy):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._most_seconds = 3 * self.scan.options.timeout + sum(PAUSES) + 1
+        self._down: set[Parts] = set()  # retries did not get a connection, so its next link gets one try
+
+    async def process_response(self, request: Check, response: Reply) -> Check | Reply:
+        answer = response.answer
+        if answer.status:
+            self._down.discard(request.origin)
+        if answer.fault is Fault.NOT_HTTP and not request.fresh_connection:
+            request.fresh_connection = True  # which also brings the tolerant parser
+            return request
+        if not _may_pass(answer):
+            return response
+
+        pause = self._pause(request, answer)
+        if pause is None:
+            if answer.fault in NO_CONNECTION:
+                self._down.add(request.origin)
+            return response
+        request.retries += 1
+        request.fresh_connection = True
+        await self.scan.network.hosts[request.origin.host].rest(pause)
+        return request
+
+    def _pause(self, request: Check, answer: Answer) -> float | None:
+        """None if it is time to give up."""
+        down = request.origin in self._down and answer.fault in NO_CONNECTION
+        if down or request.retries >= len(PAUSES) or self.scan.network.patience.has_given_up(request.origin):
+            return None
+        pause, took = PAUSES[request.retries], answer.duration_ms / 1000
+        request.seconds_lost += took + pause
+        return pause if request.seconds_lost + took <= self._most_seconds else None
+
+
+def _may_pass(answer: Answer) -> bool:
+    status = answer.status or 0
+    return answer.fault in _MAY_PASS or status == 408 or 500 <= status < 600

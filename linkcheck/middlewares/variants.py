@@ -1,0 +1,36 @@
+"""Caps the query strings tried for each of the site's pages, since calendars and filters have no end."""
+
+from collections import defaultdict
+
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+
+from linkcheck.core import content
+from linkcheck.core.facts import Need, Skip
+from linkcheck.middlewares.base import Policy
+from linkcheck.transport.messages import Check, RefusedError
+
+
+class QueryVariants(Policy):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        if self.scan.options.max_variants is None:
+            raise NotConfigured
+        self._most = self.scan.options.max_variants
+        self._tried: defaultdict[str, set[str]] = defaultdict(set)
+
+    def process_request(self, request: Check) -> None:
+        path, _, query = request.url.partition("?")
+        if query and self._is_capped(request):
+            tried = self._tried[path]
+            if query not in tried and len(tried) >= self._most:
+                raise RefusedError(Skip.MAX_VARIANTS)
+            tried.add(query)
+
+    def _is_capped(self, request: Check) -> bool:
+        return (
+            not request.needs & Need.UNCAPPED
+            and self.scan.scope.is_own(request.url)
+            # An address that only ends like a file, and turned out to be a page, can breed too.
+            and bool(request.reading or not content.names_a_file(request.url))
+        )

@@ -1,0 +1,1 @@
+"""Item pipelines: facts go into the store, and the report comes out."""

@@ -1,0 +1,82 @@
+"""Hands the report's rows to Scrapy's feed exports, and makes their failures the scan's."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from itemadapter import ItemAdapter
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.extensions.feedexport import FeedSlot, FileFeedStorage
+
+from linkcheck.core.errors import ScanError
+from linkcheck.core.urls import hide_password
+from linkcheck.core.verdicts import FOUR_LISTS
+from linkcheck.formats.view import Report
+from linkcheck.items import Row
+from linkcheck.report.build import rows_without_fault
+from linkcheck.scan import Scan
+
+
+class Feeds:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._scan = Scan.of(crawler)
+        self._slots: list[FeedSlot] = []
+        self._stores_empty: list[FeedSlot] = []
+        crawler.signals.connect(self._opened, signals.feed_slots_initialized)
+        crawler.signals.connect(self._closed, signals.feed_exporter_closed)
+
+    def _opened(self, slots: list[FeedSlot]) -> None:
+        self._slots = slots
+        for slot in slots:
+            # An empty feed reads as "nothing is broken", so none is written unless there is a report.
+            if slot.store_empty:
+                slot.store_empty = False
+                self._stores_empty.append(slot)
+            if isinstance(slot.storage, FileFeedStorage) and not _is_writable(Path(slot.storage.path)):
+                self._scan.fail(_cannot_write(slot.uri))
+
+    async def export(self, report: Report) -> None:
+        if len(self._slots) < len(self._crawler.settings.getdict("FEEDS")):
+            raise ScanError("A feed could not be opened: correct its address or format.")
+        for slot in self._stores_empty:
+            slot.store_empty = True
+        if not self._slots:
+            return
+        # Scrapy takes no more items from a spider that was told to stop, but the feeds are still open.
+        for name, row in self._rows(report):
+            item = {"list": name, **ItemAdapter(row)}
+            results = await self._crawler.signals.send_catch_log_async(
+                signals.item_scraped, item=item, response=None, spider=self._crawler.spider, dont_log=OSError
+            )
+            for _, result in results:
+                if isinstance(result, Exception):
+                    raise _cannot_write(self._slots[0].uri) if isinstance(result, OSError) else result
+
+    def _rows(self, report: Report) -> Iterator[tuple[str | None, Row]]:
+        for listing in FOUR_LISTS:
+            for row in report.rows(listing):
+                yield listing.value, row
+        if self._scan.options.feed == "all":
+            for row in rows_without_fault(self._scan.store, self._scan.scope):
+                yield None, row
+        if not report.summary.complete:
+            yield None, Row(url=report.summary.start, reason="incomplete", message=report.summary.notes[0])
+
+    def _closed(self) -> None:
+        stats: dict[str, Any] = self._crawler.stats.get_stats()
+        if any(name.startswith(("feedexport/failed_count", "feedexport/conflicts")) for name in stats):
+            self._scan.fail(_cannot_write(", ".join(slot.uri for slot in self._slots)))
+
+
+def _is_writable(path: Path) -> bool:
+    if path.exists():
+        return not path.is_dir() and os.access(path, os.W_OK)
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    return folder.is_dir() and os.access(folder, os.W_OK)
+
+
+def _cannot_write(uri: str) -> ScanError:
+    return ScanError(f"Cannot write the feed {hide_password(uri)}: choose a place that is writable.")

@@ -1,0 +1,52 @@
+"""Puts each fact into the store, and the addresses that it names into the frontier."""
+
+from dataclasses import replace
+from typing import Any, Self
+
+from scrapy.crawler import Crawler
+
+from linkcheck.core.extract.document import Document, Links, Source
+from linkcheck.items import Checked, Skipped
+from linkcheck.scan import Scan
+
+
+class Occurrences:
+    def __init__(self, scan: Scan) -> None:
+        self._frontier = scan.frontier
+        self._store = scan.store
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(Scan.of(crawler))
+
+    def process_item(self, item: Any) -> Any:
+        # Nothing here awaits, so an answer and the links in it are always saved together.
+        if isinstance(item, Checked):
+            self._record(item)
+            self._frontier.settle(item.address, item.answer)
+        elif isinstance(item, Skipped):
+            self._store.addresses.skip(item.address, item.why)
+            self._frontier.settle(item.address, None)
+        return item
+
+    def _record(self, item: Checked) -> None:
+        address, answer = item.address, item.answer
+        self._store.addresses.record(address, answer)
+        if answer.works and answer.url != address.url:
+            address = self._frontier.adopt(replace(answer, via=()), address)
+        if item.document:
+            targets = []
+            for source, links in item.document.links.items():
+                targets += self._want(item.document, source, links, address.depth + 1)
+            self._store.documents.record(address, item.document, targets, item.is_page)
+
+    def _want(self, document: Document, source: Source, links: Links, depth: int) -> list[int]:
+        """Returns the id of each link's address."""
+        needs, want = source.needs, self._frontier.want
+        found = document.addresses(links.raws)
+        ids = {url: want(url, needs, depth).id if url else 0 for url in dict.fromkeys(found)}
+        if None in ids:  # no row will show these, and a data: address can be megabytes long
+            for index, url in enumerate(found):
+                if url is None:
+                    links.raws[index] = links.texts[index] = ""
+        return [ids[url] for url in found]

@@ -1,0 +1,1 @@
+"""Turns a scan's facts into its findings."""

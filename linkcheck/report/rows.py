@@ -1,0 +1,52 @@
+"""A row: a decision, with the places where its address is written."""
+
+from collections.abc import Iterable
+
+from linkcheck.core import content
+from linkcheck.core.content import Kind
+from linkcheck.core.verdicts import Listing
+from linkcheck.items import Occurrence, Row
+from linkcheck.report.judge import Decision
+
+PAGES_A_ROW = 5
+
+
+def describe(url: str, decision: Decision) -> Row:
+    """The row, but for its places."""
+    chain, verdict = decision.chain, decision.verdict
+    assert chain.answer
+    row = Row(
+        url=url,
+        status=chain.answer.status,
+        internal=decision.own,
+        final_url=chain.final_url,
+        redirects=[hop._asdict() for hop in chain.hops],
+        content_type=content.media_type(chain.answer.content_type) or None,
+        duration_ms=chain.answer.duration_ms,
+    )
+    if verdict:
+        row.reason, row.certainty = verdict.reason, verdict.certainty
+        row.message, row.advice = verdict.message, verdict.advice
+    return row
+
+
+def add_places(row: Row, occurrences: Iterable[Occurrence]) -> None:
+    """`occurrences` come page by page."""
+    last_page = None
+    for occurrence in occurrences:
+        row.occurrence_count += 1
+        if occurrence.page != last_page:
+            last_page = occurrence.page
+            row.page_count += 1
+            if row.page_count <= PAGES_A_ROW:
+                row.pages.append(
+                    {name: value for name, value in occurrence._asdict().items() if name != "kind"}
+                )
+        if row.kind is None or occurrence.kind == Kind.IMAGE:
+            row.kind = occurrence.kind
+    if row.kind == Kind.PAGE and row.reason != "invalid_url" and content.names_a_file(row.url):
+        row.kind = Kind.FILE.value
+
+
+def listing_of(row: Row, listing: Listing) -> Listing:
+    return Listing.BROKEN_IMAGES if listing is Listing.BROKEN_LINKS and row.kind == Kind.IMAGE else listing

@@ -1,0 +1,47 @@
+"""What the spider, middlewares and pipelines share during one scan."""
+
+import sqlite3
+from time import monotonic
+from typing import Any, cast
+
+from scrapy.crawler import Crawler
+
+from linkcheck.core.errors import ScanError, as_scan_error
+from linkcheck.core.scope import Scope
+from linkcheck.frontier import Frontier
+from linkcheck.options import Options
+from linkcheck.store import database
+from linkcheck.store.store import Store
+from linkcheck.transport.network import Network
+
+
+class Scan:
+    def __init__(self, options: Options) -> None:
+        """Raises ScanError."""
+        self.options = options
+        self.began = monotonic()
+        self.scope = Scope(options.exclude, options.include, options.external)
+        self.network = Network(options)
+        self.store = Store(options.out, options.start.url)
+        self.frontier = Frontier(self.store, self.scope, options, self.network.hosts.mark_due)
+        self.notes: list[str] = []
+        self.started = False  # the start page has been read
+        # Only the crawl's own end changes this, so no other ending can pass for a complete scan.
+        self.stopped_by: str | None = "interrupted"
+        self.failure: ScanError | None = None
+        self.outcome = ""  # the summary for the terminal, once there is a report
+
+    @staticmethod
+    def of(crawler: Crawler) -> "Scan":
+        return cast(Scan, cast(Any, crawler.spider).scan)
+
+    def save(self) -> None:
+        self.store.commit(self.network.requests_sent)
+
+    def fail(self, error: BaseException) -> None:
+        if self.failure is not None:
+            return
+        if isinstance(error, sqlite3.OperationalError) or type(error) is sqlite3.DatabaseError:
+            self.failure = database.explain(self.options.out, error)
+        else:
+            self.failure = as_scan_error(error)

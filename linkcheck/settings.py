@@ -1,0 +1,43 @@
+"""Scrapy's settings: the parts of a scan, in order. What users choose is in options.py."""
+
+import sys
+
+BOT_NAME = "linkcheck"
+SPIDER_MODULES = ["linkcheck.spiders"]
+COMMANDS_MODULE = "linkcheck.commands"
+
+# A request passes these from top to bottom, and its reply from bottom to top.
+DOWNLOADER_MIDDLEWARES = {
+    "linkcheck.middlewares.variants.QueryVariants": 100,
+    "linkcheck.middlewares.robots.RobotsTxt": 200,
+    "linkcheck.middlewares.redirects.Redirects": 300,
+    "linkcheck.middlewares.budget.Budget": 500,
+    "linkcheck.middlewares.retry.Retry": 600,
+    "linkcheck.middlewares.head_first.HeadFirst": 700,
+}
+DOWNLOADER = "linkcheck.transport.downloader.HostQueueDownloader"
+DOWNLOAD_HANDLERS = {"http": "linkcheck.transport.http.HttpHandler"}  # for https too
+
+ITEM_PIPELINES = {
+    "linkcheck.pipelines.occurrences.Occurrences": 100,
+    "linkcheck.pipelines.reports.Reports": 200,
+}
+EXTENSIONS = {
+    "scrapy.extensions.corestats.CoreStats": 0,
+    "scrapy.extensions.feedexport.FeedExporter": 0,
+}
+
+# None of Scrapy's other stock parts: they misjudge links, read file: addresses or listen on ports.
+DOWNLOADER_MIDDLEWARES_BASE: dict[str, int] = {}
+DOWNLOAD_HANDLERS_BASE: dict[str, str] = {}
+SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
+EXTENSIONS_BASE: dict[str, int] = {}
+SCHEDULER_PRIORITY_QUEUE = "scrapy.pqueues.ScrapyPriorityQueue"  # the default needs the stock downloader
+
+FEED_EXPORTERS = {"csv": "linkcheck.formats.feed_csv.SafeCsvExporter"}
+FEED_EXPORT_ENCODING = "utf-8"
+FEED_MODE = "append"
+
+LOG_LEVEL = "WARNING"
+LOG_VERSIONS: list[str] = []
+ASYNCIO_EVENT_LOOP = None if sys.platform == "win32" else "uvloop.Loop"

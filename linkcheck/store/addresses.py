@@ -1,0 +1,109 @@
+"""A scan's addresses, and how they answered."""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from linkcheck.core.facts import Address, Answer, Fault, Hop, Need, Skip
+
+_ADDRESS = "id, addresses.url, needs, depth, hops"
+_ANSWER = """coalesce(answers.url, addresses.url), status, fault, detail, method, location, content_type,
+    duration_ms, read_for, via"""
+_LINKED = f"addresses LEFT JOIN answers ON address = id WHERE scan = ? AND needs & {Need.LINKED}"
+_PLAINLY_WORKS = "coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0)"
+
+
+class Addresses:
+    def __init__(self, db: sqlite3.Connection, scan: int) -> None:
+        self._db = db
+        self._scan = scan
+
+    def find(self, url: str) -> Address | None:
+        row = self._db.execute(
+            f"SELECT {_ADDRESS} FROM addresses WHERE scan = ? AND url = ?", (self._scan, url)
+        ).fetchone()
+        return Address(*row) if row else None
+
+    def add(self, url: str, needs: int, depth: int, hops: int) -> Address:
+        added = self._db.execute(
+            "INSERT INTO addresses (scan, url, needs, depth, hops) VALUES (?, ?, ?, ?, ?)",
+            (self._scan, url, needs, depth, hops),
+        )
+        return Address(added.lastrowid or 0, url, needs, depth, hops)
+
+    def update(self, address: Address) -> None:
+        """What is needed of it has changed, so an earlier reason to skip it may not hold."""
+        self._db.execute(
+            "UPDATE addresses SET needs = ?, depth = ?, hops = ?, skip = NULL WHERE id = ?",
+            (address.needs, address.depth, address.hops, address.id),
+        )
+
+    def skip(self, address: Address, why: Skip) -> None:
+        self._db.execute("UPDATE addresses SET skip = ? WHERE id = ?", (why, address.id))
+
+    def why_skipped(self, url: str) -> Skip | None:
+        row = self._db.execute(
+            "SELECT skip FROM addresses WHERE scan = ? AND url = ?", (self._scan, url)
+        ).fetchone()
+        return Skip(row[0]) if row and row[0] else None
+
+    def skip_counts(self) -> Counter[Skip]:
+        rows = self._db.execute(
+            "SELECT skip, count(*) FROM addresses WHERE scan = ? AND skip NOTNULL GROUP BY skip",
+            (self._scan,),
+        )
+        return Counter({Skip(why): count for why, count in rows})
+
+    def record(self, address: Address, answer: Answer) -> None:
+        self._db.execute(
+            "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                address.id,
+                None if answer.url == address.url else answer.url,
+                answer.status,
+                answer.fault,
+                answer.detail,
+                answer.method,
+                answer.location,
+                answer.content_type,
+                answer.duration_ms,
+                answer.read_for,
+                json.dumps(answer.via) if answer.via else None,
+            ),
+        )
+
+    def answer_of(self, url: str) -> Answer | None:
+        row = self._db.execute(
+            f"""SELECT {_ANSWER} FROM addresses JOIN answers ON address = id
+            WHERE scan = ? AND addresses.url = ?""",
+            (self._scan, url),
+        ).fetchone()
+        return _answer(row) if row else None
+
+    def linked(self, *, working: bool) -> Iterator[Address]:
+        """Those that the site refers to. `working` includes those that simply answered with success."""
+        condition = "" if working else f"AND NOT {_PLAINLY_WORKS}"
+        for row in self._db.execute(f"SELECT {_ADDRESS} FROM {_LINKED} {condition}", (self._scan,)):
+            yield Address(*row)
+
+    def redirecting(self) -> list[Address]:
+        rows = self._db.execute(
+            f"SELECT {_ADDRESS} FROM {_LINKED} AND (location NOTNULL OR via NOTNULL)", (self._scan,)
+        )
+        return [Address(*row) for row in rows]
+
+    def working_statuses(self) -> Counter[str]:
+        """Of the linked addresses that simply answered with success."""
+        rows = self._db.execute(
+            f"SELECT status, count(*) FROM {_LINKED} AND {_PLAINLY_WORKS} GROUP BY status", (self._scan,)
+        )
+        return Counter({str(status): count for status, count in rows})
+
+
+def _answer(row: tuple[Any, ...]) -> Answer:
+    answer = Answer(*row)
+    answer.fault = Fault(answer.fault) if answer.fault else None
+    answer.via = tuple(Hop(*hop) for hop in json.loads(row[9])) if answer.via else ()
+    return answer

@@ -1,0 +1,64 @@
+"""Opens a site's store, for one scan at a time, in the current format."""
+
+import sqlite3
+from importlib.resources import files
+from pathlib import Path
+
+from linkcheck.core.errors import ScanError
+
+FILE_NAME = "store.sqlite"
+FORMAT = 1
+_APPLICATION_ID = 0x4C4E4B43  # "LNKC"
+
+
+def connect(folder: Path) -> sqlite3.Connection:
+    """The connection holds the store's lock until it is closed, or its process dies."""
+    path = folder / FILE_NAME
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        db = sqlite3.connect(path, timeout=0)
+    except (OSError, sqlite3.Error) as error:
+        raise cannot_write(folder, error) from None
+    try:
+        _prepare(db, path)
+    except (sqlite3.Error, ScanError) as error:
+        db.close()
+        raise error if isinstance(error, ScanError) else explain(folder, error) from None
+    return db
+
+
+def _prepare(db: sqlite3.Connection, path: Path) -> None:
+    db.execute("PRAGMA locking_mode = EXCLUSIVE")
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    (application,) = db.execute("PRAGMA application_id").fetchone()
+    if application != _APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise ScanError(f"{path} is not a linkcheck store: move it away, or choose another folder with out.")
+    if version > FORMAT:
+        raise ScanError(
+            f"{path} was written by a newer linkcheck: upgrade, or choose another folder with out."
+        )
+
+    db.execute("PRAGMA journal_mode = WAL")
+    db.execute("PRAGMA synchronous = NORMAL")
+    db.execute("PRAGMA cache_size = -16000")
+    for step in range(version + 1, FORMAT + 1):
+        script = files("linkcheck.store").joinpath("migrations", f"{step}.sql").read_text("utf-8")
+        stamp = f"PRAGMA user_version = {step}; PRAGMA application_id = {_APPLICATION_ID}"
+        db.executescript(f"BEGIN; {script}; {stamp}; COMMIT")
+    db.executescript("BEGIN EXCLUSIVE; COMMIT")
+
+
+def explain(folder: Path, error: sqlite3.Error) -> ScanError:
+    name = getattr(error, "sqlite_errorname", "")
+    if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        return ScanError(f"Another scan is using {folder}: wait for it, or choose another folder with out.")
+    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return ScanError(f"{folder / FILE_NAME} is damaged: move it away, or choose another folder with out.")
+    return cannot_write(folder, error)
+
+
+def cannot_write(folder: Path, error: Exception) -> ScanError:
+    cause = getattr(error, "strerror", None) or error
+    return ScanError(
+        f"Cannot write to {folder} ({cause}): make it writable, or choose another folder with out."
+    )

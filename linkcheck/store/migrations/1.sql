@@ -1,0 +1,74 @@
+CREATE TABLE scans (
+    id INTEGER PRIMARY KEY,
+    start TEXT NOT NULL,
+    began TEXT NOT NULL,
+    requests INTEGER NOT NULL DEFAULT 0,
+    summary TEXT  -- JSON; NULL until the scan has a report
+);
+
+-- Facts
+
+CREATE TABLE addresses (
+    id INTEGER PRIMARY KEY,
+    scan INTEGER NOT NULL,
+    url TEXT NOT NULL,
+    needs INTEGER NOT NULL,
+    depth INTEGER NOT NULL,
+    hops INTEGER NOT NULL,
+    skip TEXT,  -- why it was not requested or, if it has an answer, not read
+    UNIQUE (scan, url)
+);
+
+CREATE TABLE answers (
+    address INTEGER PRIMARY KEY,
+    url TEXT,  -- NULL if it is the address's own
+    status INTEGER,
+    fault TEXT,
+    detail TEXT NOT NULL,
+    method TEXT NOT NULL,
+    location TEXT,
+    content_type TEXT NOT NULL,
+    duration_ms INTEGER NOT NULL,
+    read_for INTEGER NOT NULL,
+    via TEXT  -- JSON
+);
+
+-- A document's links are one value: a row for each would cost more than the rest of the crawl.
+CREATE TABLE documents (
+    address INTEGER PRIMARY KEY,
+    is_page INTEGER NOT NULL,
+    title TEXT NOT NULL,
+    targets BLOB NOT NULL,  -- for each link its address's id, or 0; 64 bits, little-endian
+    links TEXT NOT NULL  -- JSON
+);
+
+-- Findings
+
+CREATE TABLE findings (
+    scan INTEGER NOT NULL,
+    url TEXT NOT NULL,
+    list TEXT NOT NULL,
+    page_count INTEGER NOT NULL,
+    occurrence_count INTEGER NOT NULL,
+    row TEXT NOT NULL,  -- JSON
+    PRIMARY KEY (scan, url)
+);
+
+CREATE TABLE occurrences (
+    scan INTEGER NOT NULL,
+    url TEXT NOT NULL,
+    page TEXT NOT NULL,
+    raw TEXT NOT NULL,
+    element TEXT NOT NULL,
+    attribute TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    text TEXT NOT NULL
+);
+CREATE INDEX occurrences_by_url ON occurrences (scan, url);
+
+CREATE TABLE not_checked (
+    scan INTEGER NOT NULL,
+    url TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    PRIMARY KEY (scan, url)
+) WITHOUT ROWID;

@@ -1,0 +1,51 @@
+"""The addresses that wait for their turn, by host. It derives from the facts, and so is not kept."""
+
+import sqlite3
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Lane(IntEnum):
+    READ = 0  # first, because reading finds the work for other hosts
+    TEST = 1
+
+
+class Waiting(NamedTuple):
+    lane: int
+    depth: int
+    id: int
+    url: str
+
+
+class Queue:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        db.execute(
+            """CREATE TEMP TABLE queue (
+                host TEXT, lane INTEGER, depth INTEGER, address INTEGER, url TEXT,
+                PRIMARY KEY (host, lane, depth, address)
+            ) WITHOUT ROWID"""
+        )
+
+    def add(self, host: str, waiting: Waiting) -> None:
+        self._db.execute("INSERT OR IGNORE INTO queue VALUES (?, ?, ?, ?, ?)", (host, *waiting))
+
+    def remove(self, host: str, depth: int, address_id: int) -> None:
+        self._db.execute(
+            "DELETE FROM queue WHERE host = ? AND lane IN (0, 1) AND depth = ? AND address = ?",
+            (host, depth, address_id),
+        )
+
+    def first(self, host: str, from_lane: Lane = Lane.READ) -> Waiting | None:
+        row = self._db.execute(
+            """SELECT lane, depth, address, url FROM queue WHERE host = ? AND lane >= ?
+            ORDER BY lane, depth, address LIMIT 1""",
+            (host, from_lane),
+        ).fetchone()
+        return Waiting(*row) if row else None
+
+    def merge_lanes(self) -> None:
+        self._db.execute("UPDATE queue SET lane = ? WHERE lane = ?", (Lane.TEST, Lane.READ))
+
+    def is_empty(self) -> bool:
+        return self._db.execute("SELECT 1 FROM queue").fetchone() is None
