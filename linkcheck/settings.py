@@ -15,6 +15,7 @@ DOWNLOADER_MIDDLEWARES = {
     "linkcheck.middlewares.retry.Retry": 600,
     "linkcheck.middlewares.head_first.HeadFirst": 700,
 }
+DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
 DOWNLOADER = "linkcheck.transport.downloader.HostQueueDownloader"
 DOWNLOAD_HANDLERS = {"http": "linkcheck.transport.http.HttpHandler"}  # for https too
 

@@ -140,7 +140,8 @@ def complete_typed(text: str) -> URL:
     """Parse an address that a person typed, perhaps without its scheme. Raises ValueError."""
     text = text.strip()
     scheme = _SCHEME.match(text)
-    if scheme and text[scheme.end() :].startswith(("/", "\\")):
+    # In "localhost:8000", what looks like a scheme is the host.
+    if scheme and not re.match(r"\d+($|[/?#])", text[scheme.end() :]):
         return URL(text)
     if text.startswith(("/", ".", "~")) and not text.startswith("//"):
         raise ValueError("a path, not an address")

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from scrapy.crawler import Crawler
 
+from linkcheck.core import urls
 from linkcheck.core.extract.document import Document, Links, Source
 from linkcheck.items import Checked, Skipped
 from linkcheck.scan import Scan
@@ -49,4 +50,6 @@ class Occurrences:
             for index, url in enumerate(found):
                 if url is None:
                     links.raws[index] = links.texts[index] = ""
+        if "@" in "".join(links.raws):
+            links.raws[:] = map(urls.hide_password, links.raws)
         return [ids[url] for url in found]

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from linkcheck.core import urls
 from linkcheck.core.extract.document import tidy
 from linkcheck.core.scope import Scope
 from linkcheck.core.verdicts import Listing
@@ -75,7 +74,7 @@ def _occurrences(store: Store, wanted: dict[int, str]) -> Iterator[tuple[str, Oc
             source, raw, text = document.link_at(index)
             yield (
                 wanted[targets[index]],
-                Occurrence(document.url, urls.hide_password(raw), *source, tidy(text)),
+                Occurrence(document.url, raw, *source, tidy(text)),
             )
 
 

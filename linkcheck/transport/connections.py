@@ -2,7 +2,7 @@
 
 import asyncio
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import aiohttp
 from aiohttp.abc import AbstractResolver
@@ -65,7 +65,7 @@ class _Connector(aiohttp.TCPConnector):
         super().__init__(limit=0, resolver=resolver, use_dns_cache=False, force_close=tolerant)
         self._accepted = accepted
         if tolerant:
-            self._factory = partial[ResponseHandler](_TolerantProtocol, loop=self._loop)
+            self._factory = cast(Any, partial(_TolerantProtocol, loop=self._loop))
 
     async def _create_connection(
         self, req: aiohttp.ClientRequest, *rest: Any, **named: Any
