@@ -1,0 +1,31 @@
+import pytest
+from hypothesis import settings
+
+from tests.support.scanner import Scanner
+from tests.support.web import Web
+
+settings.register_profile("seeded", derandomize=True, max_examples=200, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def make_web():
+    made = []
+
+    def make(**arguments):
+        made.append(Web(**arguments))
+        return made[-1]
+
+    yield make
+    for web in made:
+        web.close()
+
+
+@pytest.fixture
+def web(make_web):
+    return make_web()
+
+
+@pytest.fixture
+def scan(web, tmp_path):
+    return Scanner(tmp_path, web.home)

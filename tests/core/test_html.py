@@ -1,0 +1,84 @@
+import html
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from linkcheck.core.extract.document import Invalid, UnreadableError, tidy
+from linkcheck.core.extract.html import read_html
+
+URL = "https://example.com/a/page"
+
+
+def found(markup, content_type="text/html"):
+    body = markup.encode() if isinstance(markup, str) else markup
+    document = read_html(URL, content_type, body)
+    return [url for links in document.links.values() for url in document.addresses(links.raws) if url]
+
+
+@pytest.mark.parametrize(
+    ("markup", "paths"),
+    [
+        ("<A HREF=x>", ["a/x"]),
+        ("<img src=x data-src=y><img src=''><img src>", ["a/x", "a/y"]),
+        ("<base href='/b/'><base href='/c/'><a href=x>", ["b/x"]),
+        ("<base target=_top><base href='/b/'><a href=x>", ["b/x"]),
+        ("<base href='http://[bad'><a href=x>", ["a/x"]),
+        ("</html></body><a href=x>", ["a/x"]),
+        ("<a href='x?a=1&copy=2&amp;b'>", ["a/x?a=1&copy=2&b"]),
+        ("<noscript><a href=x></a></noscript>", ["a/x"]),
+        ("<!--<a href=x>--><textarea><a href=x></textarea><script>'<a href=x>'</script>", []),
+        ("<template><a href='{{ url }}'></a></template>", []),
+        ("<a name=x>", []),
+    ],
+)
+def test_finds_what_a_browser_finds(markup, paths):
+    assert found(markup) == [f"https://example.com/{path}" for path in paths]
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type"),
+    [
+        ("<a href=é>".encode("latin-1"), "text/html; charset=ISO-8859-1"),
+        ("<meta charset=windows-1252><a href=é>".encode("latin-1"), "text/html"),
+        ("<a href=é>".encode("utf-16"), "text/html; charset=utf-8"),
+        ("<a href=é>".encode(), "text/html; charset=nonsense"),
+        ('<html><script src="data:,"/><a href="é"/></html>'.encode(), "application/xhtml+xml"),
+    ],
+)
+def test_reads_pages_however_they_are_encoded(body, content_type):
+    assert found(body, content_type) == ["https://example.com/a/%C3%A9"]
+
+
+def test_a_link_without_text_is_named_by_its_label_or_picture():
+    document = read_html(URL, "text/html", b"<a href=a aria-label=Menu></a><a href=b> <img alt=Logo> </a>")
+    assert [document.link_at(n)[2] for n in range(2)] == ["Menu", "Logo"]
+
+
+def test_a_malformed_link_stays_as_written():
+    [link] = found("<a href='http://[bad#x'>")
+    assert (type(link), link) == (Invalid, "http://[bad#x")
+
+
+def test_a_page_of_millions_of_tags_is_refused():
+    with pytest.raises(UnreadableError, match="2,000,000 tags"):
+        found("<p>" * 2_000_001)
+
+
+plain = st.text(st.characters(exclude_categories=("Cs", "Cc")), max_size=30)
+
+
+@given(st.lists(st.tuples(plain, plain), max_size=5))
+def test_links_and_their_text_come_back_as_written(links):
+    markup = "".join(f'<p><a href="{html.escape(raw)}">{html.escape(text)}</a>' for raw, text in links)
+    document = read_html(URL, "text/html; charset=utf-8", markup.encode())
+    read = [document.link_at(n)[1:] for n in range(len(links))]
+    assert [(raw, tidy(text)) for raw, text in read] == [(raw, tidy(text)) for raw, text in links]
+
+
+@given(
+    st.lists(st.sampled_from([b"<a href=", b"<img src=", b"<base href=", b">", b'"']) | st.binary(max_size=9))
+)
+def test_any_bytes_give_addresses_or_invalid_links(pieces):
+    for link in found(b"".join(pieces)):
+        assert isinstance(link, Invalid) or (link.startswith("http") and link.isascii() and "#" not in link)

@@ -1,0 +1,87 @@
+import pytest
+
+from tests.support.web import Serve, free_port, moved
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (Serve(status=404), "page not found (404)"),
+        (Serve(status=403), "turned the scan away"),
+        (Serve(type="application/pdf"), "not a web page but application/pdf"),
+        (moved("/"), "redirects in a circle"),
+    ],
+)
+def test_a_start_that_is_no_page(web, scan, answer, words):
+    web.serve("/", answer)
+
+    assert words in scan.refused()
+    assert not scan.out.exists()
+
+
+def test_a_start_that_cannot_be_reached(scan):
+    assert "no such domain" in scan.refused(start="unregistered.test")
+    assert "refused the connection" in scan.refused(start=f"localhost:{free_port()}")
+
+
+def test_bad_options_are_refused_before_any_request(web, scan):
+    assert "no start address" in scan.refused(start=None)
+    assert "max_pagse" in scan.refused(max_pagse=5)
+    assert "no option 'name'" in scan.refused(name="x")
+    assert "exclude matches it" in scan.refused(exclude="site")
+    assert web.visits == []
+
+
+def test_places_that_cannot_be_written_are_refused_before_any_request(web, scan):
+    (scan.folder / "file").touch()
+
+    assert "Cannot write to file/out" in scan.refused(out="file/out")
+    assert "Cannot write the feed file/rows.jsonl" in scan.refused("-O", "file/rows.jsonl")
+    assert web.visits == []
+
+
+def test_a_report_that_cannot_be_written_fails_the_scan(web, scan):
+    web.page("/")
+    (scan.out / "report.json").mkdir(parents=True)
+
+    assert "report.json is a folder" in scan.refused()
+    assert not (scan.out / "report.html").exists()
+
+
+@pytest.mark.parametrize(
+    ("module", "function"),
+    [
+        ("crawl.reading", "read_html"),
+        ("pipelines.occurrences", "Occurrences._want"),
+        ("middlewares.retry", "_may_pass"),
+        ("pipelines.reports", "build_report"),
+    ],
+)
+def test_a_crash_fails_the_scan_and_keeps_the_last_report(web, scan, module, function):
+    web.page("/", web.page("/next", "/gone"))
+    scan("-O", "rows.jsonl")
+    files = [*scan.out.glob("report.*"), scan.folder / "rows.jsonl"]
+    before = [file.read_bytes() for file in files]
+    scan.patch(
+        f"import linkcheck.{module} as module\n"
+        f"real = module.{function}\n"
+        "def crash(*arguments):\n"
+        "    if '/next' in str(arguments) or 'Store' in str(arguments): raise KeyError('boom')\n"
+        "    return real(*arguments)\n"
+        f"module.{function} = crash"
+    )
+
+    assert "internal error (KeyError: 'boom')" in scan.refused("-O", "rows.jsonl")
+    assert [file.read_bytes() for file in files] == before
+
+
+def test_a_malformed_page_costs_one_row(web, scan):
+    pages = [
+        web.serve("/damaged", body=b"\x1f\x8bnot gzip at all", headers={"Content-Encoding": "gzip"}),
+        web.serve("/twice", body=b"\x1f\x8b", headers={"Content-Encoding": "gzip, gzip"}),
+        web.serve("/cut", raw=b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 99\r\n\r\n<p>"),
+    ]
+    odd_type = web.serve("/odd", body="<a href=/gone>", type="text/html; charset=\xff")
+    web.page("/", *pages, odd_type)
+
+    assert scan().reasons == dict.fromkeys(pages, "unreadable") | {web.url("/gone"): "not_found"}

@@ -1,0 +1,91 @@
+from tests.support.web import Serve, anchors, moved
+
+
+def chain(web, name, hops):
+    for n in range(hops):
+        web.serve(f"/{name}/{n}", moved(str(n + 1), (301, 302, 303, 307, 308)[n % 5]))
+    web.page(f"/{name}/{hops}")
+    return web.url(f"/{name}/0")
+
+
+def needing_cookie(answer, otherwise):
+    return lambda visit: answer if "seen=1" in visit.headers.get("cookie", "") else otherwise
+
+
+def test_five_hops_are_followed_and_a_sixth_is_not(web, scan):
+    five, six = chain(web, "five", 5), chain(web, "six", 6)
+    web.page("/", five, six)
+
+    rows = scan().rows
+
+    assert [hop["status"] for hop in rows[five]["redirects"]] == [301, 302, 303, 307, 308]
+    assert rows[five]["final_url"] == web.url("/five/5")
+    assert (rows[six]["reason"], rows[six]["certainty"]) == ("redirect_loop", "probable")
+    assert web.methods("/six/6") == []
+
+
+def test_a_link_into_the_middle_of_a_long_chain_gets_its_own_five_hops(web, scan):
+    long = chain(web, "long", 8)
+    web.page("/", long, web.serve("/late", body=anchors("/long/4"), delay=0.5))
+
+    assert scan().reasons == {long: "redirect_loop", web.url("/long/4"): "redirect"}
+
+
+def test_redirects_that_end_badly(web, scan):
+    web.serve("other/pong", moved("/ping"))
+    links = {
+        web.serve("other/ping", moved("/pong")): "redirect_loop",
+        web.serve("other/same-cookie", moved("/same-cookie", Set_Cookie="a=1")): "redirect_loop",
+        web.serve("other/nowhere", status=302): "bad_redirect",
+        web.serve("other/invalid", moved("http://[bad")): "bad_redirect",
+        web.serve("other/app", moved("app://open")): "bad_redirect",
+        web.serve("/to-gone", moved("/gone")): "not_found",
+    }
+    web.page("/", *links)
+
+    result = scan()
+
+    assert result.reasons == links
+    assert result.rows[web.url("other/app")]["list"] == "check_by_hand"
+
+
+def test_a_location_is_escaped_byte_for_byte(web, scan):
+    web.page("/", web.serve("/old", moved("/caf\xe9 au lait")))
+    target = web.page("/caf%E9%20au%20lait")
+
+    assert scan().rows[web.url("/old")]["final_url"] == target
+
+
+def test_a_shared_target_is_asked_once_with_or_without_cookies(web, scan):
+    plain = [web.serve(f"/plain/{n}", moved("/a")) for n in range(12)]
+    sticky = [web.serve(f"/sticky/{n}", moved("/b", Set_Cookie=f"session={n}; Path=/")) for n in range(12)]
+    web.page("/", *sticky, *plain, web.page("/a"), web.page("/b", "/gone"))
+
+    result = scan()
+
+    assert result.reasons == dict.fromkeys(plain + sticky, "redirect") | {web.url("/gone"): "not_found"}
+    assert (web.methods("/a"), web.methods("/b")) == (["GET"], ["GET"])
+    assert result.report["stats"]["pages_read"] == 3
+
+
+def test_cookie_checks_are_passed(web, scan):
+    web.serve("other/consent", moved("/article", 302, Set_Cookie="seen=1"))
+    web.serve("other/inside", needing_cookie(Serve(), Serve(status=404)))
+    links = [
+        web.serve("other/article", needing_cookie(Serve(), moved("/consent", 302))),
+        web.serve("other/door", moved("/inside", 302, Set_Cookie="seen=1")),
+        web.serve("/own", needing_cookie(Serve(anchors("/gone")), moved("/own", 302, Set_Cookie="seen=1"))),
+        web.serve("other/away", moved(web.page("third/landing"), 302, Set_Cookie="seen=1")),
+    ]
+    web.page("/", *links)
+
+    assert scan().reasons == {web.url("/gone"): "not_found"}
+    assert not any("cookie" in visit.headers for visit in web.visits_to("third"))
+
+
+def test_a_redirect_that_only_head_gets_condemns_nothing(web, scan):
+    link = web.serve("other/x", lambda visit: moved("/error", 302) if visit.method == "HEAD" else Serve())
+    web.page("/", link)
+
+    assert scan().rows == {}
+    assert web.methods(link) == ["HEAD", "GET"]

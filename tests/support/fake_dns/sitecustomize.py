@@ -1,0 +1,19 @@
+"""Loaded by the scans that tests start: made-up names lead to loopback, and no look-up leaves the machine."""
+
+import socket
+
+_real = socket.getaddrinfo
+
+
+def _getaddrinfo(host, port, *rest, **named):
+    name = host.decode() if isinstance(host, bytes) else host or ""
+    if name.endswith("servfail.test"):
+        raise socket.gaierror(socket.EAI_AGAIN, "Temporary failure in name resolution")
+    if name.endswith(".test") and not name.endswith("unregistered.test"):
+        host = "127.0.0.2" if name == "intranet.test" else "127.0.0.1"
+    elif name != "localhost" and not name.startswith(("127.", "::1")):
+        raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+    return _real(host, port, *rest, **named)
+
+
+socket.getaddrinfo = _getaddrinfo

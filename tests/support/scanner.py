@@ -1,0 +1,100 @@
+"""Runs scans as users do: `scrapy crawl site` in a process of its own."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+LISTS = ("broken_links", "broken_images", "internal_redirects", "check_by_hand")
+
+
+def environment(**more):
+    """With no proxy, and with DNS that stays on this machine."""
+    kept = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+    return kept | {"PYTHONPATH": str(Path(__file__).with_name("fake_dns"))} | more
+
+
+@dataclass
+class Result:
+    status: int
+    stdout: str
+    stderr: str
+    out: Path
+
+    @cached_property
+    def report(self):
+        return json.loads((self.out / "report.json").read_text("utf-8"))
+
+    @cached_property
+    def rows(self):
+        return {row["url"]: row | {"list": name} for name in LISTS for row in self.report[name]}
+
+    @property
+    def reasons(self):
+        return {url: row["reason"] for url, row in self.rows.items()}
+
+    @property
+    def not_checked(self):
+        return {entry["url"]: entry["reason"] for entry in self.report["not_checked"]}
+
+    @property
+    def ending(self):
+        return self.report["complete"], self.report["stopped_by"]
+
+    @property
+    def csv(self):
+        with (self.out / "report.csv").open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+
+    @property
+    def html(self):
+        return (self.out / "report.html").read_text("utf-8")
+
+
+class Scanner:
+    def __init__(self, folder, start):
+        self.folder = folder
+        self.out = folder / "out"
+        self.defaults = {"start": start, "out": self.out, "allow_networks": "127.0.0.1/32"}
+        self.env = environment(SCRAPY_SETTINGS_MODULE="linkcheck.settings")
+
+    def launch(self, *words, **options):
+        command = [sys.executable, "-m", "scrapy", "crawl", "site", *map(str, words)]
+        for name, value in (self.defaults | options).items():
+            command += [] if value is None else ["-a", f"{name}={value}"]
+        return subprocess.Popen(
+            command, cwd=self.folder, env=self.env, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        )
+
+    def finish(self, process):
+        try:
+            stdout, stderr = process.communicate(timeout=150)
+        finally:
+            process.kill()
+        assert "Traceback" not in stdout + stderr, stdout + stderr
+        return Result(process.returncode, stdout, stderr, self.out)
+
+    def __call__(self, *words, **options):
+        """A scan that must end with a report, and say nothing but its summary."""
+        result = self.finish(self.launch(*words, **options))
+        assert (result.status, result.stderr) == (0, "")
+        assert result.report
+        return result
+
+    def refused(self, *words, **options):
+        """A scan that must fail with one sentence, which is returned."""
+        result = self.finish(self.launch(*words, **options))
+        assert (result.status, result.stdout) == (2, "")
+        assert len(result.stderr.splitlines()) == 1, result.stderr
+        return result.stderr
+
+    def patch(self, code):
+        """Run this in the scan's process before it begins, to break something or to shorten a limit."""
+        (self.folder / "patched.py").write_text(f"from linkcheck.settings import *\n{code}")
+        self.env["PYTHONPATH"] += os.pathsep + str(self.folder)
+        self.env["SCRAPY_SETTINGS_MODULE"] = "patched"
