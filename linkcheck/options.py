@@ -15,7 +15,7 @@ from linkcheck.core import urls
 from linkcheck.core.errors import ScanError
 
 PROFILES = ("quick", "full", "sample")
-Network = ipaddress.IPv4Network | ipaddress.IPv6Network
+IpRange = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def _pattern(text: str) -> list[re.Pattern[str]]:
         raise ValueError(f"a regular expression ({error})") from None
 
 
-def _networks(text: str) -> list[Network]:
+def _networks(text: str) -> list[IpRange]:
     try:
         return [ipaddress.ip_network(word, strict=False) for word in re.findall(r"[^\s,;]+", text)]
     except ValueError:
@@ -105,6 +105,13 @@ def _one_line(text: str) -> str:
     if not text.isprintable():
         raise ValueError("one line of text")
     return text
+
+
+def _header(text: str) -> list[tuple[str, str]]:
+    name, colon, value = (part.strip() for part in text.partition(":"))
+    if not (colon and re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII) and value.isprintable()):
+        raise ValueError("a name, a colon and a value, such as 'Cookie: session=1'")
+    return [(name.title(), value)]
 
 
 def _folder(text: str) -> Path:
@@ -164,8 +171,23 @@ class Options:
         ),
     ]
     robots: Annotated[bool, Option(_switch, "Obey the site's robots.txt.", "true")]
+    sitemap: Annotated[bool, Option(_switch, "Also check what the site's sitemaps list.", "true")]
+    fragments: Annotated[bool, Option(_switch, "Check the `#anchor` of each link.", "false")]
+    inspect: Annotated[
+        bool,
+        Option(_switch, "Read the start of other sites' pages, for soft 404s and parked domains.", "false"),
+    ]
+    render: Annotated[
+        bool, Option(_switch, "Read the site's pages in Chromium, for links that JavaScript makes.", "false")
+    ]
+    header: Annotated[
+        tuple[tuple[str, str], ...],
+        Option(
+            _header, "`Name: value`, sent to the start's origin only and never written down.", repeatable=True
+        ),
+    ] = field(repr=False)
     allow_networks: Annotated[
-        tuple[Network, ...],
+        tuple[IpRange, ...],
         Option(_networks, "Private address ranges that links may lead to, in CIDR form.", repeatable=True),
     ]
     user_agent: Annotated[
@@ -227,7 +249,7 @@ def _parse_one(name: str, text: str) -> Any:
     try:
         return OPTIONS[name].parse(text)
     except ValueError as error:
-        may_hold_a_secret = name == "start" and "@" in text
+        may_hold_a_secret = name == "header" or (name == "start" and "@" in text)
         quoted = "" if may_hold_a_secret else f", not {text[:80]!r}"
         raise ScanError(f"The option {name} must be {error}{quoted}.") from None
 

@@ -17,6 +17,7 @@ class Chain:
     final_url: str
     answer: Answer | None  # None while `final_url` has not been tested
     on_head_alone: list[str]  # the addresses whose redirect no GET has confirmed
+    fragment: str = ""  # from a redirect's Location; it replaces the link's own
 
     @property
     def moved(self) -> bool:
@@ -36,6 +37,7 @@ def follow(url: str, answer_of: Callable[[str], Answer | None]) -> Chain:
         chain.hops += answer.via
         if answer.location and answer.status:
             chain.hops.append(Hop(answer.url, answer.status))
+            chain.fragment = answer.detail or chain.fragment
         if answer.redirected_head:
             chain.on_head_alone.append(chain.final_url)
         chain.final_url = answer.location or answer.url

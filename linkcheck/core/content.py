@@ -2,13 +2,16 @@
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 
 from linkcheck.core import urls
 from linkcheck.core.facts import Need
 
 XHTML = "application/xhtml+xml"
+MAX_BODY_MEGABYTES = 64  # after decompression
 SNIFF_BYTES = 1024
-_UNTYPED = frozenset({"", "*/*", "unknown/unknown", "application/unknown"})
+_MEDIA_TYPE = re.compile(r"(?:^|,)\s*([\w.+-]+/[\w.+-]+)")
+_UNTYPED = frozenset({"", "unknown/unknown", "application/unknown"})
 _HTML_START = re.compile(
     rb"\s*<(?:!doctype html|!--|\?xml[^>]*>\s*<(?:!doctype )?html"
     rb"|(?:html|head|body|script|style|title|meta|link|iframe|table|div|font|h1|br|a|b|p)[\s>])",
@@ -50,21 +53,24 @@ def names_a_file(url: str) -> bool:
     return urls.path_of(url).rpartition(".")[2].lower() in _FILE_ENDINGS
 
 
+@lru_cache(maxsize=256)
 def media_type(content_type: str) -> str:
-    return content_type.partition(";")[0].partition(",")[0].strip().lower()
+    """As browsers read the header: the last type in it counts, and without one it is empty."""
+    types = _MEDIA_TYPE.findall(content_type.lower())
+    return types[-1] if types else ""
 
 
-def is_untyped(content_type: str) -> bool:
-    return media_type(content_type) in _UNTYPED
+def is_html(content_type: str) -> bool:
+    return media_type(content_type) in ("text/html", XHTML)
 
 
 def format_of(needs: int, content_type: str, first_bytes: bytes | None = None) -> Format | None:
     """How to read a body for these needs. Without `first_bytes`, an untyped body may be a page."""
     media = media_type(content_type)
-    if needs & Need.RAW:
+    if needs & (Need.RAW | Need.BROWSER):
         return Format.RAW
     if needs & Need.MARKUP:
-        if media in ("text/html", XHTML):
+        if is_html(content_type):
             return Format.HTML
         if media in _UNTYPED and (first_bytes is None or _looks_like_html(first_bytes)):
             return Format.HTML

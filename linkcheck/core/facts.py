@@ -33,6 +33,8 @@ class Fault(StrEnum):
     TOO_LARGE = "too_large"
     ENDLESS = "endless"
     UNDECODABLE = "undecodable"
+    UNEXPECTED = "unexpected"
+    BOT_WALL = "bot_wall"
     HOST_CLOSED = "host_closed"  # not asked, because the host told us to stay away
 
 
@@ -46,6 +48,7 @@ NO_CONNECTION: Final = frozenset(
         Fault.OUR_NETWORK,
     }
 )
+MAY_PASS: Final = (NO_CONNECTION - {Fault.NO_SUCH_DOMAIN}) | {Fault.TIMEOUT, Fault.RESET, Fault.CUT_OFF}
 # Nothing about the address itself was sent, so no other path or method would fare better.
 ORIGIN_FAULTS: Final = NO_CONNECTION | {
     Fault.PRIVATE_ADDRESS,
@@ -65,12 +68,17 @@ class Skip(StrEnum):
     ROBOTS = "robots"
     EXCLUDED = "excluded"
     UNSAFE = "unsafe"
+    NOT_INCLUDED = "not_included"
     OFFLINE = "offline"
     MAX_PAGES = "max_pages"
     MAX_DEPTH = "max_depth"
     MAX_REQUESTS = "max_requests"
     MAX_LINKS = "max_links"
     MAX_VARIANTS = "max_variants"
+
+
+FORBIDDEN: Final = frozenset({Skip.ROBOTS, Skip.EXCLUDED, Skip.UNSAFE})  # skips that leave a scan complete
+SITEMAP_DEPTH: Final = 1_000_000  # so that what sitemaps list comes after all that links reach
 
 
 class Need:
@@ -85,10 +93,11 @@ class Need:
     SITEMAP: Final = 1 << 6
     ANCHORS: Final = 1 << 7
     TEXT: Final = 1 << 8
-    RAW: Final = 1 << 9
+    RAW: Final = 1 << 9  # robots.txt
+    BROWSER: Final = 1 << 10  # for a page that is being rendered
 
     MARKUP: Final = PAGE | ANCHORS | TEXT
-    BODY: Final = MARKUP | STYLESHEET | SITEMAP | RAW
+    BODY: Final = MARKUP | STYLESHEET | SITEMAP | RAW | BROWSER
     UNLINKED: Final = UNCAPPED | SAFE  # for what the scan asks of its own accord
 
 
@@ -104,7 +113,7 @@ class Answer:
     url: str
     status: int | None = None
     fault: Fault | None = None
-    detail: str = ""
+    detail: str = ""  # of the fault or, for a redirect that has none, the fragment in its Location
     method: str = "GET"
     location: str | None = None  # where a redirect leads
     content_type: str = ""

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 
 from linkcheck.core import urls
+from linkcheck.core.actions import may_act
+from linkcheck.core.credentials import HIDDEN
 from linkcheck.core.facts import Need, Skip
 
 _OWN_ONLY = Need.PAGE | Need.STYLESHEET | Need.SITEMAP
@@ -14,6 +16,9 @@ class Scope:
     exclude: tuple[re.Pattern[str], ...] = ()
     include: tuple[re.Pattern[str], ...] = ()
     external: bool = True
+    fragments: bool = False
+    inspect: bool = False
+    signed_in: bool = False
     # Where the start address led. Until that is known, every address on the way counts as the site's own.
     start_page: str | None = None
 
@@ -24,6 +29,10 @@ class Scope:
         """Why the address must not be requested, if so."""
         if not (self.external or self.is_own(url)) or self.excludes(url):
             return Skip.EXCLUDED
+        if not needs & Need.SAFE:
+            return Skip.UNSAFE
+        if self.signed_in and (HIDDEN in url or (needs & Need.PAGE and self.is_own(url) and may_act(url))):
+            return Skip.UNSAFE
         return None
 
     def excludes(self, url: str) -> bool:
@@ -33,12 +42,14 @@ class Scope:
         """Of these needs, the ones for which the address's body is to be read."""
         needs &= Need.BODY
         if needs and not self.is_own(url):
-            return needs & ~_OWN_ONLY
-        if needs & Need.PAGE and not self._includes(url):
+            return needs & ~_OWN_ONLY | (Need.TEXT if self.inspect and needs & Need.PAGE else 0)
+        if needs & Need.PAGE and self.leaves_out(url):
             return needs & ~Need.PAGE
-        return needs
+        # A link to one of its anchors may turn up later, and must not cost a second request.
+        return needs | Need.ANCHORS if self.fragments and needs & Need.PAGE else needs
 
-    def _includes(self, url: str) -> bool:
+    def leaves_out(self, url: str) -> bool:
+        """Whether `include` keeps one of the site's pages from being read."""
         if not self.include or self.start_page in (None, url):
-            return True
-        return any(pattern.search(url) for pattern in self.include)
+            return False
+        return self.is_own(url) and not any(pattern.search(url) for pattern in self.include)

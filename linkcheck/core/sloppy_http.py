@@ -2,7 +2,7 @@
 
 import re
 
-END_OF_HEAD = re.compile(rb"\n\r?\n")
+_BLANK_LINE = re.compile(rb"\n\r?\n")
 _STATUS_LINE = re.compile(rb".{0,4}?HTTP(?:/(\d)\.?(\d)?)?\S*[ \t]*(\d{3})?", re.IGNORECASE | re.DOTALL)
 _FIELD = re.compile(rb"([!#$%&'*+.^_`|~0-9A-Za-z-]+)[ \t]*:(.*)")
 _CONTROL = re.compile(rb"[\x00-\x08\x0a-\x1f\x7f]")
@@ -10,6 +10,11 @@ _CONTROL = re.compile(rb"[\x00-\x08\x0a-\x1f\x7f]")
 
 def may_be_http(start: bytes) -> bool:
     return len(start) < 8 or bool(_STATUS_LINE.match(start))
+
+
+def end_of_head(start: bytes) -> re.Match[bytes] | None:
+    status = _STATUS_LINE.match(start)
+    return _BLANK_LINE.search(start, status.end()) if status else None
 
 
 def status_of(head: bytes) -> int:

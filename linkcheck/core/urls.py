@@ -15,7 +15,7 @@ from ada_url import URL, join_url
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
 _IGNORED_BY_BROWSERS = re.compile(r"^[\x00-\x20]+|[\t\n\r]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-_PASSWORD = re.compile(r"^(\s*(?:[a-z]+:)?//[^/?#:@]*:)[^/?#]*@", re.IGNORECASE)
+_PASSWORD = re.compile(r"((?:^|:)\s*//[^/?#:@]*:)[^/?#]*@")
 
 
 class Parts(NamedTuple):
@@ -125,6 +125,11 @@ def as_ip(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
         return ipaddress.ip_address(host)
     except ValueError:
         return None
+
+
+@lru_cache(maxsize=4096)
+def fits_dns(host: str) -> bool:
+    return all(0 < len(label) < 64 for label in host.removesuffix(".").split("."))
 
 
 def is_localhost(host: str) -> bool:

@@ -90,6 +90,8 @@ _FAULTS = {
     Fault.TOO_LARGE: by_hand("unreadable", "Too large to read ({detail})", _UNREAD),
     Fault.ENDLESS: by_hand("unreadable", "The download did not end within {detail}", _UNREAD),
     Fault.UNDECODABLE: by_hand("unreadable", "Could not be read ({detail})", _UNREAD),
+    Fault.UNEXPECTED: by_hand("connection", "The scan could not complete the request ({detail})", OPEN),
+    Fault.BOT_WALL: by_hand("blocked", "A bot wall stopped the scan ({detail})", OPEN),
     Fault.HOST_CLOSED: by_hand(
         "rate_limited", "Not requested, because the host limits the scan's rate", OPEN
     ),
@@ -110,6 +112,22 @@ _HTTP_ERROR = probable(
     "http_error", "The server rejected the request ({status})", f"{OPEN} If not, replace it."
 )
 _SERVER_ERROR = temporary("server_error", "The server has an error ({status})", _WAIT)
+
+SIGN_IN = by_hand("login", "Leads to a sign-in page", "Sign in with a browser to see whether it works.")
+LANDS_AS_MADE_UP = probable("soft_404", "Leads to {final_url}, as a made-up address does", REPLACE)
+READS_AS_MADE_UP = probable("soft_404", "Shows the same page as a made-up address does", REPLACE)
+LANDS_AT_HOME = by_hand(
+    "soft_404", "Leads to its site's home page", "The page is probably gone. Look for it on that site."
+)
+APP_SHELL = by_hand(
+    "soft_404",
+    "Gets the same app shell as a made-up address, so only JavaScript knows whether it exists",
+    "Scan with render=true, or open it in a browser.",
+)
+PARKED = probable("parked", "The domain is parked or for sale", "Link elsewhere, or remove the link.")
+MISSING_FRAGMENT = probable(
+    "missing_fragment", "The page has no such anchor", "Correct the part after #, or leave it out."
+)
 
 _MOVED = ("Has moved for good to {final_url}", "Link straight to the new address.")
 _OWN_MOVED = Verdict(Listing.INTERNAL_REDIRECTS, "confirmed", "redirect", *_MOVED)

@@ -1,13 +1,17 @@
 """What reading a page yields, and the addresses that its links mean."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from linkcheck.core import urls
 from linkcheck.core.content import Kind
+from linkcheck.core.extract.text import PageText
 from linkcheck.core.facts import Need
 
 MAX_TEXT = 200
+# Cloudflare puts these into pages for its own scripts, and answers 404 to anyone else.
+_STUBS = ("/cdn-cgi/l/email-protection", "/cdn-cgi/content", "/cdn-cgi/challenge-platform/")
 
 
 class UnreadableError(Exception):
@@ -20,12 +24,17 @@ class Source(NamedTuple):
     element: str
     attribute: str
     kind: Kind
+    acts: bool = False  # a click does more than open the address
+    listed: bool = False  # in a sitemap, or as one
 
     @property
     def needs(self) -> int:
-        if self.kind is Kind.PAGE:
-            return Need.LINKED | Need.SAFE | Need.PAGE
-        return Need.LINKED | Need.SAFE | Need.UNCAPPED
+        needs = Need.LINKED if self.acts else Need.LINKED | Need.SAFE
+        if self.kind in (Kind.PAGE, Kind.FRAME):
+            return needs | Need.PAGE | (Need.UNCAPPED if self.listed else 0)
+        if self.kind is Kind.STYLESHEET:
+            needs |= Need.STYLESHEET
+        return needs | Need.UNCAPPED | (Need.SITEMAP if self.listed else 0)
 
 
 class Links(NamedTuple):
@@ -48,12 +57,19 @@ class Document:
     encoding: str = "utf-8"
     title: str = ""
     links: dict[Source, Links] = field(default_factory=dict)
+    anchors: list[str] | None = None
+    text: PageText | None = None
 
     def add(self, source: Source, raw: str, text: str = "") -> None:
         if source not in self.links:
             self.links[source] = Links([], [])
         self.links[source].raws.append(raw)
         self.links[source].texts.append(text[: MAX_TEXT * 5])
+
+    def __iter__(self) -> Iterator[tuple[Source, str, str]]:
+        for source, links in self.links.items():
+            for raw, text in zip(links.raws, links.texts, strict=True):
+                yield source, raw, text
 
     def link_at(self, index: int) -> tuple[Source, str, str]:
         """Links are numbered source by source."""
@@ -64,16 +80,19 @@ class Document:
         raise IndexError(index)
 
     def addresses(self, raws: list[str]) -> list[str | None]:
-        """The address of each link: Invalid if it has none, and None if it is not http(s)."""
+        """The address of each link: Invalid if it has none, and None if there is nothing to check."""
         # Links that differ only in their fragment are resolved once. The "#" stays, to end the address.
         keys = [raw[: raw.find("#") + 1] or raw for raw in raws]
         resolved: dict[str, str | None] = {}
         invalid = set()
         for key in set(keys):
             try:
-                resolved[key] = urls.resolve(key, self.base, self.encoding)
+                url = urls.resolve(key, self.base, self.encoding)
             except ValueError:
                 invalid.add(key)
+            else:
+                is_stub = url and "/cdn-cgi/" in url and urls.path_of(url).startswith(_STUBS)
+                resolved[key] = None if is_stub else url
         if not invalid:
             return [resolved[key] for key in keys]
         return [

@@ -1,0 +1,46 @@
+"""Recognises bot walls, whatever status they come with."""
+
+import re
+from collections.abc import Mapping
+
+MAX_WALL_BYTES = 64 * 1024
+_HEADERS = {
+    "cf-mitigated": "Cloudflare",
+    "x-amzn-waf-action": "AWS WAF",
+    "x-vercel-mitigated": "Vercel",
+    "sg-captcha": "SiteGround",
+    "x-sucuri-block": "Sucuri",
+}
+# Each mark is markup, not text, so that an article about a wall is not taken for one.
+_MARKUP = {
+    "Cloudflare": rb"<script[^<]*window\._cf_chl_opt|<title>Attention Required! \| Cloudflare"
+    rb'|<div class="cf-browser-verification',
+    "AWS WAF": rb"<script[^<]*window\.gokuProps",
+    "Imperva": rb'<iframe[^>]*src="/_Incapsula_Resource'
+    rb'|<script src="/_Incapsula_Resource[^<]*</script>\s*<body>\s*</body>',
+    "DataDome": rb"<script[^<]*\.captcha-delivery\.com",
+    "HUMAN": rb"<div id=.px-captcha|<meta[^>]*content=.px-captcha",
+    "Anubis": rb'<script id="anubis_challenge"',
+    "Sucuri": rb"<script[^<]*sucuri_cloudproxy_js",
+    "SiteGround": rb"<meta[^>]*/\.well-known/sgcaptcha",
+    "Fastly": rb"<title>Client Challenge</title>",
+    "DDoS-Guard": rb"<title>DDoS-Guard</title>",
+    "Amazon": rb"<!--\s*To discuss automated access to Amazon",
+}
+_ANY_MARKUP = re.compile(b"|".join(_MARKUP.values()))
+_CAPTCHA_ADDRESS = re.compile(
+    r"//[^/]*google\.[a-z.]+/sorry/|//validate\.perfdrive\.com/|/\.within\.website/|/(show|sg)?captcha/?\?",
+    re.IGNORECASE,
+)
+
+
+def wall_in(headers: Mapping[str, str], body: bytes, location: str | None) -> str | None:
+    """The wall's name, if the answer is one. `headers` ignores letter case."""
+    for header, name in _HEADERS.items():
+        if header in headers:
+            return name
+    if location and _CAPTCHA_ADDRESS.search(location):
+        return "a captcha"
+    if len(body) <= MAX_WALL_BYTES and (mark := _ANY_MARKUP.search(body)):
+        return next(name for name, pattern in _MARKUP.items() if re.match(pattern, mark[0]))
+    return None
