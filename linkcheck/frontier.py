@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from linkcheck.core import content, urls
 from linkcheck.core.chains import MAX_HOPS
+from linkcheck.core.content import Format
 from linkcheck.core.extract.document import Invalid
 from linkcheck.core.facts import Address, Answer, Fault, Need, Skip
 from linkcheck.core.scope import Scope
@@ -14,6 +15,7 @@ from linkcheck.options import Options
 from linkcheck.store.queue import Lane, Waiting
 from linkcheck.store.store import Store
 
+_GO_NO_FURTHER = MAX_HOPS  # as an address's `hops`: it is no reason to follow that address's redirect
 _MAX_CACHED = 250_000
 
 
@@ -29,6 +31,7 @@ class Frontier:
         self._busy: dict[str, Address] = {}  # being asked for right now
         self._borrowed: dict[str, list[Address]] = {}  # by the address whose redirects pass through them
         self._settled: dict[str, asyncio.Event] = {}
+        self._failed_with_cookies: set[str] = set()
         self._depths_in_reading: dict[str, int] = {}
         self._held_back_hosts: set[str] = set()
         self.pages_left = options.max_pages or math.inf
@@ -69,26 +72,28 @@ class Frontier:
         return address
 
     async def borrow(self, url: str, owner: Address) -> bool:
-        """Reserve a redirect's target until its owner is settled. False if it is known to work."""
+        """Reserve a redirect's target until its owner is settled. False if its known answer will do."""
         if url in self._busy:
             # Two chains may wait for each other, so the wait has an end.
             with suppress(TimeoutError):
                 async with asyncio.timeout(self._options.timeout):
                     await self._settled.setdefault(url, asyncio.Event()).wait()
         answer = self._addresses.answer_of(url)
-        if answer and answer.works:
+        if answer and (answer.works or url in self._failed_with_cookies):
             return False
         if url not in self._busy:
-            self._borrowed.setdefault(owner.url, []).append(self.reserve(url, 0, owner.depth, MAX_HOPS))
+            self._borrowed.setdefault(owner.url, []).append(self.reserve(url, 0, owner.depth, _GO_NO_FURTHER))
         return True
 
     def adopt(self, answer: Answer, owner: Address) -> Address:
-        """The owner's redirects ended in this working answer, which spares its address a test of its own."""
-        target = self.want(answer.url, passed_on(owner.needs), owner.depth, MAX_HOPS)
-        self._dequeue(target)
+        """The owner's chain of cookies ended in this answer, which spares its address a test of its own."""
+        target = self.want(answer.url, passed_on(owner.needs), owner.depth, _GO_NO_FURTHER)
         known = self._addresses.answer_of(target.url)
-        if known is None or (known.works and answer.read_for):
+        if known is None or (known.works and answer.works and answer.read_for):
+            self._dequeue(target)
             self._addresses.record(target, answer)
+        if not answer.works and not (known and known.status != answer.status):
+            self._failed_with_cookies.add(target.url)
         return target
 
     def settle(self, address: Address, answer: Answer | None) -> None:
@@ -179,14 +184,25 @@ class Frontier:
             self._ask(address)
         elif answer.location and not answer.fault and hops <= MAX_HOPS:
             self.want(answer.location, passed_on(address.needs), address.depth, hops)
+        elif answer.works and answer.url == address.url:
+            self._read_if_unread(address, answer)
         elif answer.works:
-            unread = self._scope.reading(answer.url, address.needs) & ~answer.read_for
-            body_format = content.format_of(unread, answer.content_type) if unread else None
-            is_page = body_format is content.Format.HTML and unread & Need.PAGE
-            if is_page and (limit := self._page_limit(address.depth)):
-                self._addresses.skip(address, limit)
-            elif body_format:
-                self._ask(address)
+            self.want(answer.url, passed_on(address.needs), address.depth, _GO_NO_FURTHER)
+
+    def _read_if_unread(self, address: Address, answer: Answer) -> None:
+        if not address.needs & Need.BODY:
+            return
+        unread = self._scope.reading(address.url, address.needs) & ~answer.read_for
+        is_html = content.is_html(answer.content_type)
+        if is_html and answer.read_for:
+            unread &= ~Need.SITEMAP  # a guess at a sitemap has been redirected to a page
+        body_format = content.format_of(unread, answer.content_type) if unread else None
+        if body_format is Format.HTML and unread & Need.PAGE and (limit := self._page_limit(address.depth)):
+            self._addresses.skip(address, limit)
+        elif body_format:
+            self._ask(address)
+        elif is_html and address.needs & Need.PAGE and self._scope.leaves_out(address.url):
+            self._addresses.skip(address, Skip.NOT_INCLUDED)
 
     def _ask(self, address: Address) -> None:
         if not address.needs:  # only borrowed
@@ -215,4 +231,4 @@ class Frontier:
 
 def passed_on(needs: int) -> int:
     """What a redirect's target inherits."""
-    return needs & Need.BODY | Need.UNLINKED
+    return needs & (Need.BODY | Need.UNCAPPED) | Need.SAFE

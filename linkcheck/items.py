@@ -15,6 +15,7 @@ class Checked:
     answer: Answer
     document: Document | None = None  # what it holds, if it was read
     is_page: bool = False  # stylesheets and sitemaps are read too, but do not count as pages
+    depth: int | None = None  # from which its links count, if not the address's own
 
 
 @dataclass(slots=True)

@@ -2,17 +2,23 @@
 
 import sqlite3
 from time import monotonic
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from scrapy.crawler import Crawler
 
 from linkcheck.core.errors import ScanError, as_scan_error
+from linkcheck.core.robots import why_kept_out
 from linkcheck.core.scope import Scope
+from linkcheck.core.soft404 import ErrorPage
 from linkcheck.frontier import Frontier
 from linkcheck.options import Options
 from linkcheck.store import database
 from linkcheck.store.store import Store
 from linkcheck.transport.network import Network
+from linkcheck.transport.robots import RobotsFiles
+
+if TYPE_CHECKING:  # Playwright takes long to import
+    from linkcheck.transport.browser.renderer import Renderer
 
 
 class Scan:
@@ -20,11 +26,16 @@ class Scan:
         """Raises ScanError."""
         self.options = options
         self.began = monotonic()
-        self.scope = Scope(options.exclude, options.include, options.external)
         self.network = Network(options)
+        signed_in = bool(self.network.credentials)
+        self.scope = Scope(
+            options.exclude, options.include, options.external, options.fragments, options.inspect, signed_in
+        )
+        self.robots = RobotsFiles()
         self.store = Store(options.out, options.start.url)
         self.frontier = Frontier(self.store, self.scope, options, self.network.hosts.mark_due)
-        self.notes: list[str] = []
+        self.renderer: Renderer | None = None
+        self.error_page: ErrorPage | None = None  # if the site answers made-up addresses with 200
         self.started = False  # the start page has been read
         # Only the crawl's own end changes this, so no other ending can pass for a complete scan.
         self.stopped_by: str | None = "interrupted"
@@ -34,6 +45,15 @@ class Scan:
     @staticmethod
     def of(crawler: Crawler) -> "Scan":
         return cast(Scan, cast(Any, crawler.spider).scan)
+
+    def notes(self) -> list[str]:
+        """What the reader must know that the stored facts do not tell."""
+        troubles = self.robots.troubles() if self.options.robots else {}
+        notes = [
+            f"Nothing at {origin} was checked: {why_kept_out(origin, why)}."
+            for origin, why in troubles.items()
+        ]
+        return notes + (self.renderer.notes() if self.renderer else [])
 
     def save(self) -> None:
         self.store.commit(self.network.requests_sent)

@@ -8,12 +8,15 @@ COMMANDS_MODULE = "linkcheck.commands"
 
 # A request passes these from top to bottom, and its reply from bottom to top.
 DOWNLOADER_MIDDLEWARES = {
-    "linkcheck.middlewares.variants.QueryVariants": 100,
-    "linkcheck.middlewares.robots.RobotsTxt": 200,
+    "linkcheck.middlewares.robots.RobotsTxt": 100,
+    "linkcheck.middlewares.variants.QueryVariants": 200,
     "linkcheck.middlewares.redirects.Redirects": 300,
+    "linkcheck.middlewares.outage.Outage": 400,
     "linkcheck.middlewares.budget.Budget": 500,
     "linkcheck.middlewares.retry.Retry": 600,
     "linkcheck.middlewares.head_first.HeadFirst": 700,
+    "linkcheck.middlewares.throttle.Throttle": 800,
+    "linkcheck.middlewares.walls.BotWalls": 900,
 }
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
 DOWNLOADER = "linkcheck.transport.downloader.HostQueueDownloader"
@@ -35,7 +38,10 @@ SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
 EXTENSIONS_BASE: dict[str, int] = {}
 SCHEDULER_PRIORITY_QUEUE = "scrapy.pqueues.ScrapyPriorityQueue"  # the default needs the stock downloader
 
-FEED_EXPORTERS = {"csv": "linkcheck.formats.feed_csv.SafeCsvExporter"}
+FEED_EXPORTERS = {
+    "csv": "linkcheck.formats.feed_exporters.SafeCsvExporter",
+    "xml": "linkcheck.formats.feed_exporters.SafeXmlExporter",
+}
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_MODE = "append"
 

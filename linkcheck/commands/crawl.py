@@ -6,6 +6,7 @@ import gc
 import logging
 import sys
 from collections import defaultdict
+from pathlib import Path
 from typing import TextIO
 
 from scrapy.commands import crawl
@@ -24,11 +25,20 @@ class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         given = list(opts.spargs)
         super().process_options(args, opts)
+        if opts.logfile:
+            self._require_writable(Path(opts.logfile))
         # Scrapy keeps only the last value of an argument that is repeated.
         opts.spargs = defaultdict(list)
         for argument in given:
             name, _, value = argument.partition("=")
             opts.spargs[name.strip()].append(value)
+
+    def _require_writable(self, log: Path) -> None:
+        try:
+            log.open("a").close()
+        except OSError as error:
+            print(f"Cannot write the log {log} ({error.strerror}): choose another place.", file=sys.stderr)
+            sys.exit(NO_SCAN)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if args != ["site"]:

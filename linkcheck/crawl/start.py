@@ -1,53 +1,77 @@
 """Opens the start address, which decides what the site is."""
 
+from functools import partial
+
 from scrapy.crawler import Crawler
 
-from linkcheck.core import content, verdicts
+from linkcheck.core import content, urls, verdicts
+from linkcheck.core.chains import Chain
 from linkcheck.core.errors import ScanError
-from linkcheck.core.facts import Answer, Need, Skip
-from linkcheck.crawl.reading import read
+from linkcheck.core.facts import Answer, Fault, Need, Skip
+from linkcheck.core.scope import Scope
+from linkcheck.core.sign_in import leads_to_sign_in
+from linkcheck.crawl.reading import Reader
 from linkcheck.items import Checked
 from linkcheck.scan import Scan
 from linkcheck.transport.fetch import fetch
 from linkcheck.transport.messages import RefusedError
 
-_WAYS_OUT = {
+_NEEDS = Need.PAGE | Need.TEXT | Need.UNLINKED
+_SIGN_IN = "give a valid login in start, or a session cookie in header, with start at the site's exact origin"
+_WAY_OUT_OF_FAULT = {
+    Fault.OUR_NETWORK: "check this machine's network, and http_proxy and https_proxy",
+    Fault.TLS_HANDSHAKE: "if the server has no https, begin the address with http://",
+}
+_WAY_OUT_BY_REASON = {
     "dns": "check its spelling, and this machine's network",
     "tls": "check its certificate; SSL_CERT_FILE can name your own certificate authority",
     "timeout": "try again later, or with a higher timeout",
-    "login": "scan a page that is open to all",
+    "login": _SIGN_IN,
     "blocked": "have the site let the user agent linkcheck in",
     "rate_limited": "try again later, with a lower rate",
     "private_address": "start from that address, or add its network to allow_networks",
 }
 
 
-async def open_start(crawler: Crawler) -> list[Checked]:
+async def open_start(crawler: Crawler, reader: Reader) -> list[Checked]:
     """The facts of the start address, its redirects and the page they lead to. Raises ScanError."""
     scan = Scan.of(crawler)
     start = scan.options.start.url
-    if scan.scope.excludes(start):
-        raise _cannot_scan(start, "the option exclude matches it", "narrow that pattern")
     try:
-        chain, replies = await fetch(crawler, start, scan.scope.reading(start, Need.PAGE))
+        reading = scan.scope.reading(start, _NEEDS)
+        chain, replies = await fetch(crawler, start, reading, partial(_require_allowed, scan.scope, start))
+        _require_the_site(chain)
+        scan.scope.start_page = chain.final_url
+        items = [
+            await reader.read(scan.frontier.reserve(url, _NEEDS, 0), reply) for url, reply in replies.items()
+        ]
     except RefusedError as refusal:
         if refusal.why is Skip.ROBOTS:
-            raise _cannot_scan(start, str(refusal), "for a site of your own, use robots=false") from None
-        raise _cannot_scan(start, f"{refusal.why} is too low to reach it", "raise it") from None
-    assert chain.answer
-    _require_working(start, chain.answer)
+            raise cannot_scan(start, str(refusal), "for a site of your own, use robots=false") from None
+        raise cannot_scan(start, f"{refusal.why} is too low to read it", "raise it") from None
 
-    scan.scope.start_page = chain.final_url
-    items = []
-    for url, reply in replies.items():
-        address = scan.frontier.reserve(url, Need.PAGE | Need.UNLINKED, depth=0)
-        items.append(await read(address, reply))
-    _require_working(start, items[-1].answer)
-    if not items[-1].is_page:
-        kind = content.media_type(chain.answer.content_type) or "a file"
-        raise _cannot_scan(start, f"it is not a web page but {kind}", "start from an HTML page")
-    scan.frontier.want(items[-1].address.url, Need.LINKED, depth=0)  # so that it counts as checked
+    last = items[-1]
+    _require_working(start, last.answer)
+    if not last.is_page:
+        kind = content.media_type(last.answer.content_type) or "a file"
+        raise cannot_scan(start, f"it is not a web page but {kind}", "start from an HTML page")
+    scan.frontier.want(last.address.url, Need.LINKED, depth=0)  # so that it counts as checked
     return items
+
+
+def _require_allowed(scope: Scope, start: str, url: str) -> None:
+    if scope.excludes(url):
+        matched = "it" if url == start else f"{url}, where it leads"
+        raise cannot_scan(start, f"the option exclude matches {matched}", "narrow that pattern")
+
+
+def _require_the_site(chain: Chain) -> None:
+    assert chain.answer
+    if leads_to_sign_in(chain):
+        raise cannot_scan(
+            chain.url, f"it leads to a sign-in page on {urls.origin_of(chain.final_url)}", _SIGN_IN
+        )
+    _require_working(chain.url, chain.answer)
 
 
 def _require_working(start: str, answer: Answer) -> None:
@@ -56,8 +80,11 @@ def _require_working(start: str, answer: Answer) -> None:
         cause = verdict.message[0].lower() + verdict.message[1:]
         if answer.url != start:
             cause += f" at {answer.url}"
-        raise _cannot_scan(start, cause, _WAYS_OUT.get(verdict.reason, "check it in a browser"))
+        way_out = answer.fault and _WAY_OUT_OF_FAULT.get(answer.fault)
+        raise cannot_scan(
+            start, cause, way_out or _WAY_OUT_BY_REASON.get(verdict.reason, "check it in a browser")
+        )
 
 
-def _cannot_scan(start: str, cause: str, way_out: str) -> ScanError:
+def cannot_scan(start: str, cause: str, way_out: str) -> ScanError:
     return ScanError(f"Cannot scan {start}: {cause}; {way_out}.")

@@ -27,8 +27,10 @@ def summarise(report: Report, folder: Path, seconds: float) -> str:
 
 
 def _row(row: Row) -> list[str]:
-    others = f" and {counted(row.page_count - 1, 'other page')}" if row.page_count > 1 else ""
-    lines = [f"  {row.url}", f"    {row.message}; on {row.pages[0]['page']}{others}"]
+    where = f"; on {row.pages[0]['page']}" if row.pages else ""
+    if row.page_count > 1:
+        where += f" and {counted(row.page_count - 1, 'other page')}"
+    lines = [f"  {row.url}", f"    {row.message}{where}"]
     return [line if len(line) <= _MAX_LINE else f"{line[:_MAX_LINE]}..." for line in lines]
 
 

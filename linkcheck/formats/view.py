@@ -17,7 +17,7 @@ TITLES = {
 WHY_NOT_CHECKED = {
     "robots": "kept out by robots.txt",
     "excluded": "excluded",
-    "unsafe": "could act on the signed-in account",
+    "unsafe": "could change something if opened",
     "query_variants": "over the limit of query variants",
     "limit": "not reached",
     "offline": "the network was down",
@@ -47,7 +47,7 @@ class Report:
             return found if self.summary.complete else f"{found} so far"
         if not self.summary.complete:
             return "Nothing broken so far"
-        if self.not_checked_counts or self.counts[Listing.CHECK_BY_HAND]:
+        if self.not_checked_counts or self.summary.notes or self.counts[Listing.CHECK_BY_HAND]:
             return "Nothing broken in what could be checked"
         return "Nothing is broken"
 

@@ -25,7 +25,7 @@ class Budget(Policy):
         self._one_closed = asyncio.Event()
 
     async def process_request(self, request: Check) -> None:
-        while request not in self._open and self._must_wait(request):
+        while request not in self._open and not request.is_side_question and self._must_wait(request):
             self._one_closed.clear()
             await self._one_closed.wait()
         if self._requests_left <= 0:
@@ -35,7 +35,7 @@ class Budget(Policy):
         if request.reading & Need.PAGE:
             if self.scan.frontier.pages_left > 0:
                 self._may_be_pages.add(request)
-            else:
+            else:  # the last pages were read while it waited
                 request.reading &= ~Need.MARKUP
 
     def process_response(self, request: Check, response: Reply) -> Reply:
@@ -56,9 +56,8 @@ class Budget(Policy):
         # with no GET left to confirm a single dead link.
         if self._open and self._requests_left <= len(self._open) + 1:
             return True
-        return bool(request.reading & Need.PAGE) and 0 < self.scan.frontier.pages_left <= len(
-            self._may_be_pages
-        )
+        pages_left = self.scan.frontier.pages_left
+        return bool(request.reading & Need.PAGE) and 0 < pages_left <= len(self._may_be_pages)
 
     def _close(self, request: Check) -> None:
         self._open.discard(request)

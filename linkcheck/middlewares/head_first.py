@@ -14,18 +14,21 @@ class HeadFirst(Policy):
         self._refuse_head: set[Parts] = set()
 
     def process_request(self, request: Check) -> None:
+        if request.fixed_method:
+            return
         needs_get = request.reading or request.needs & Need.GET or request.head_failed
         request.method = "GET" if needs_get or request.origin in self._refuse_head else "HEAD"
 
     def process_response(self, request: Check, response: Reply) -> Check | Reply:
         answer = response.answer
         succeeded = answer.works or answer.location is not None
-        if request.method == "GET":
+        if request.method != "HEAD":
             # Success after a pause proves nothing about HEAD.
-            if request.head_failed and succeeded and not request.retries:
+            if request.head_failed and succeeded and not (request.retries or request.refusals):
                 self._refuse_head.add(request.origin)
             return response
-        if succeeded or answer.fault in ORIGIN_FAULTS:
+        stay_away = answer.status == 429 and self.scan.network.hosts[request.origin.host].closed
+        if succeeded or stay_away or answer.fault in ORIGIN_FAULTS or request.fixed_method:
             return response
         request.head_failed = True
         request.fresh_connection |= answer.status is None

@@ -7,12 +7,10 @@ and is followed here.
 
 from dataclasses import dataclass, field
 
-from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import Response
-from scrapy.http.cookies import CookieJar
 
 from linkcheck.core.chains import MAX_HOPS
+from linkcheck.core.cookies import Jar
 from linkcheck.core.facts import Fault, Hop, Need
 from linkcheck.frontier import passed_on
 from linkcheck.middlewares.base import Policy
@@ -21,19 +19,10 @@ from linkcheck.transport.messages import Check, Reply
 
 @dataclass
 class _Trail:
-    jar: CookieJar = field(default_factory=CookieJar)
+    asked: set[tuple[str, str]]  # each address, with the cookies that it got
+    jar: Jar = field(default_factory=Jar)
     hops: list[Hop] = field(default_factory=list)
-    asked: set[tuple[str, str]] = field(default_factory=set)  # each address, with the cookies it got
     on_head: bool = False
-
-    def keep_cookies(self, reply: Reply) -> None:
-        lines = [line.encode(errors="surrogateescape") for line in reply.fields.getall("Set-Cookie", [])]
-        self.jar.extract_cookies(Response(reply.url, headers={"Set-Cookie": lines}), _plain(reply.url))
-
-    def cookies_for(self, url: str) -> str:
-        request = _plain(url)
-        self.jar.add_cookie_header(request)
-        return (request.headers.get("Cookie") or b"").decode(errors="replace")
 
 
 class Redirects(Policy):
@@ -45,9 +34,9 @@ class Redirects(Policy):
         answer = response.answer
         trail = self._trails.pop(request, None)
         if trail is None:
-            if not (answer.location and "Set-Cookie" in response.fields):
+            if not (answer.location and "Set-Cookie" in response.fields) or request.fixed_method:
                 return response
-            trail = _Trail(asked={(request.url, "")})
+            trail = _Trail({(request.url, "")})
         trail.on_head |= answer.redirected_head
         if answer.location and (hop := await self._next_hop(request, response, trail)):
             self._trails[hop] = trail
@@ -60,13 +49,17 @@ class Redirects(Policy):
         self._trails.pop(request, None)
 
     async def _next_hop(self, request: Check, reply: Reply, trail: _Trail) -> Check | None:
-        target, address = reply.answer.location, request.address
+        answer, address = reply.answer, request.address
+        target = answer.location
         assert target
-        trail.keep_cookies(reply)
-        cookies = trail.cookies_for(target)
+        for line in reply.fields.getall("Set-Cookie", []):
+            trail.jar.keep(reply.url, line)
+        cookies = trail.jar.header_for(target)
         needs = passed_on(request.needs) | request.needs & Need.GET
         if (target, cookies) in trail.asked:
-            reply.answer.fault = Fault.LOOP
+            answer.fault = Fault.LOOP
+            if not cookies.isascii():
+                answer.fault, answer.detail = Fault.UNEXPECTED, "its cookie cannot be sent back byte for byte"
             return None
         if len(trail.hops) >= MAX_HOPS or self.scan.scope.refusal(target, needs):
             return None
@@ -79,9 +72,5 @@ class Redirects(Policy):
         reading = self.scan.frontier.reading(target, needs, address.depth) if address else request.reading
         hop = Check(target, needs, reading, address)
         if cookies:
-            hop.extra_headers["Cookie"] = cookies
+            hop.extra_headers["Cookie"] = cookies.encode(errors="replace").decode()
         return hop
-
-
-def _plain(url: str) -> Request:
-    return Request(url, meta={"verbatim_url": True})

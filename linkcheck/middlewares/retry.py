@@ -2,13 +2,12 @@
 
 from scrapy.crawler import Crawler
 
-from linkcheck.core.facts import NO_CONNECTION, Answer, Fault
+from linkcheck.core.facts import MAY_PASS, NO_CONNECTION, Answer, Fault
 from linkcheck.core.urls import Parts
 from linkcheck.middlewares.base import Policy
 from linkcheck.transport.messages import Check, Reply
 
 PAUSES = (1, 2)
-_MAY_PASS = (NO_CONNECTION - {Fault.NO_SUCH_DOMAIN}) | {Fault.TIMEOUT, Fault.RESET, Fault.CUT_OFF}
 
 
 class Retry(Policy):
@@ -24,7 +23,7 @@ class Retry(Policy):
         if answer.fault is Fault.NOT_HTTP and not request.fresh_connection:
             request.fresh_connection = True  # which also brings the tolerant parser
             return request
-        if not _may_pass(answer):
+        if request.retries_are_over or not _may_pass(answer):
             return response
 
         pause = self._pause(request, answer)
@@ -49,4 +48,4 @@ class Retry(Policy):
 
 def _may_pass(answer: Answer) -> bool:
     status = answer.status or 0
-    return answer.fault in _MAY_PASS or status == 408 or 500 <= status < 600
+    return answer.fault in MAY_PASS if answer.fault else status == 408 or 500 <= status < 600

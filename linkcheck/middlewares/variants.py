@@ -18,14 +18,21 @@ class QueryVariants(Policy):
             raise NotConfigured
         self._most = self.scan.options.max_variants
         self._tried: defaultdict[str, set[str]] = defaultdict(set)
+        self._only_tested: set[str] = set()
 
     def process_request(self, request: Check) -> None:
         path, _, query = request.url.partition("?")
-        if query and self._is_capped(request):
-            tried = self._tried[path]
-            if query not in tried and len(tried) >= self._most:
-                raise RefusedError(Skip.MAX_VARIANTS)
+        if not (query and self._is_capped(request)):
+            return
+        tried = self._tried[path]
+        if query in tried or len(tried) < self._most:
             tried.add(query)
+        elif request.needs & Need.LINKED or (request.reading and request.url in self._only_tested):
+            raise RefusedError(Skip.MAX_VARIANTS)
+        else:
+            # The link that redirects here deserves its verdict, but the page is not read.
+            self._only_tested.add(request.url)
+            request.reading = 0
 
     def _is_capped(self, request: Check) -> bool:
         return (

@@ -5,14 +5,16 @@ from typing import Any, Self
 
 from scrapy.crawler import Crawler
 
-from linkcheck.core import urls
+from linkcheck.core import content, fragments, urls
 from linkcheck.core.extract.document import Document, Links, Source
+from linkcheck.core.facts import Address, Answer, Need
 from linkcheck.items import Checked, Skipped
 from linkcheck.scan import Scan
 
 
 class Occurrences:
     def __init__(self, scan: Scan) -> None:
+        self._scan = scan
         self._frontier = scan.frontier
         self._store = scan.store
 
@@ -24,6 +26,7 @@ class Occurrences:
         # Nothing here awaits, so an answer and the links in it are always saved together.
         if isinstance(item, Checked):
             self._record(item)
+            self._want_a_second_look(item.address, item.answer)
             self._frontier.settle(item.address, item.answer)
         elif isinstance(item, Skipped):
             self._store.addresses.skip(item.address, item.why)
@@ -33,18 +36,22 @@ class Occurrences:
     def _record(self, item: Checked) -> None:
         address, answer = item.address, item.answer
         self._store.addresses.record(address, answer)
-        if answer.works and answer.url != address.url:
+        if answer.url != address.url and not answer.location:
             address = self._frontier.adopt(replace(answer, via=()), address)
         if item.document:
             targets = []
             for source, links in item.document.links.items():
-                targets += self._want(item.document, source, links, address.depth + 1)
+                targets += self._want(item.document, source, links, (item.depth or address.depth) + 1)
             self._store.documents.record(address, item.document, targets, item.is_page)
 
     def _want(self, document: Document, source: Source, links: Links, depth: int) -> list[int]:
         """Returns the id of each link's address."""
         needs, want = source.needs, self._frontier.want
         found = document.addresses(links.raws)
+        if self._scan.scope.fragments and needs & Need.PAGE:
+            for raw, url in zip(links.raws, found, strict=True):
+                if url and "#" in raw and fragments.to_check(raw):
+                    want(url, needs | Need.ANCHORS, depth)
         ids = {url: want(url, needs, depth).id if url else 0 for url in dict.fromkeys(found)}
         if None in ids:  # no row will show these, and a data: address can be megabytes long
             for index, url in enumerate(found):
@@ -52,4 +59,14 @@ class Occurrences:
                     links.raws[index] = links.texts[index] = ""
         if "@" in "".join(links.raws):
             links.raws[:] = map(urls.hide_password, links.raws)
+            links.texts[:] = map(urls.hide_password, links.texts)
         return [ids[url] for url in found]
+
+    def _want_a_second_look(self, address: Address, answer: Answer) -> None:
+        if self._scan.error_page and answer.works and not address.needs & Need.MARKUP:
+            # An image or a script that comes as HTML may be the error page.
+            if content.is_html(answer.content_type) and self._scan.scope.is_own(address.url):
+                self._frontier.want(address.url, Need.TEXT, address.depth, address.hops)
+        elif address.needs & Need.SITEMAP and answer.status == 200 and answer.fault:
+            # /sitemap.xml is there but cannot be read, which deserves a row even with no link to it.
+            self._frontier.want(address.url, Need.LINKED, address.depth, address.hops)

@@ -37,7 +37,7 @@ class Reports:
     async def _publish(self) -> None:
         scan = self._scan
         scan.save()
-        report = build_report(scan.store, scan.scope, scan.options, scan.stopped_by, scan.notes)
+        report = build_report(scan.store, scan.scope, scan.options, scan.stopped_by, scan.notes())
         try:
             write_files(report, scan.options.out)
         except OSError as error:

@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 
 from linkcheck.core import verdicts
 from linkcheck.core.chains import Chain, follow
-from linkcheck.core.facts import Address, Fault, Skip
+from linkcheck.core.facts import NO_CONNECTION, Address, Fault, Need, Skip
 from linkcheck.core.scope import Scope
+from linkcheck.core.sign_in import leads_to_sign_in
 from linkcheck.core.verdicts import Verdict
+from linkcheck.report.probes import Probes, UnaskedError
 from linkcheck.store.store import Store
 
 _NOT_CHECKED_REASONS = {
@@ -24,26 +26,49 @@ class Decision:
     own: bool
     verdict: Verdict | None = None  # None if it works, or was not checked
     not_checked: str | None = None
-    doubts: list[str] = field(default_factory=list)  # addresses that must be asked with GET first
+    doubts: list[tuple[str, int]] = field(default_factory=list)  # what to ask, and with which needs
 
 
 class Judge:
-    def __init__(self, store: Store, scope: Scope) -> None:
+    def __init__(self, store: Store, scope: Scope, offline: bool = False) -> None:
+        """`offline` says that no other site could be reached."""
         self._addresses = store.addresses
         self._scope = scope
+        self._offline = offline
+        self._probes = Probes(store, scope)
 
     def decide(self, address: Address) -> Decision:
         chain = follow(address.url, self._addresses.answer_of)
-        if chain.answer and chain.answer.fault is Fault.INVALID_URL and not chain.hops:
-            return Decision(chain, own=False, verdict=verdicts.of_answer(chain.answer))
+        answer = chain.answer
+        if answer and answer.fault is Fault.INVALID_URL and not chain.hops:
+            return Decision(chain, own=False, verdict=verdicts.of_answer(answer))
         own = self._scope.is_own(address.url)
-        if chain.answer is None:
+        if answer is None:
             return Decision(chain, own, not_checked=self._why_not_checked(chain.final_url))
-        verdict = verdicts.of_answer(chain.answer) or verdicts.of_redirect(chain, own)
+        if self._offline and answer.fault in NO_CONNECTION and not self._scope.is_own(chain.final_url):
+            return Decision(chain, own, not_checked="offline")
+        try:
+            verdict = self._verdict(address, chain, own)
+        except UnaskedError as unasked:
+            return self._in_doubt(chain, own, [(unasked.url, unasked.needs)])
         if verdict and verdict.broken and chain.on_head_alone:
-            reason = self._why_not_checked(chain.on_head_alone[0])
-            return Decision(chain, own, not_checked=reason, doubts=chain.on_head_alone)
+            return self._in_doubt(chain, own, [(url, Need.GET) for url in chain.on_head_alone])
         return Decision(chain, own, verdict)
+
+    def _verdict(self, address: Address, chain: Chain, own: bool) -> Verdict | None:
+        assert chain.answer
+        verdict = verdicts.of_answer(chain.answer)
+        # Sign-in pages give bots all kinds of errors. Only one that is gone is gone for people too.
+        if leads_to_sign_in(chain) and not (verdict and verdict.reason in ("not_found", "dns")):
+            return verdicts.SIGN_IN
+        return (
+            verdict
+            or self._probes.soft_404(chain, is_page=bool(address.needs & Need.PAGE))
+            or verdicts.of_redirect(chain, own)
+        )
+
+    def _in_doubt(self, chain: Chain, own: bool, doubts: list[tuple[str, int]]) -> Decision:
+        return Decision(chain, own, not_checked=self._why_not_checked(doubts[0][0]), doubts=doubts)
 
     def _why_not_checked(self, url: str) -> str:
         skip = self._addresses.why_skipped(url)

@@ -46,6 +46,8 @@ def add_places(row: Row, occurrences: Iterable[Occurrence]) -> None:
             row.kind = occurrence.kind
     if row.kind == Kind.PAGE and row.reason != "invalid_url" and content.names_a_file(row.url):
         row.kind = Kind.FILE.value
+    if row.kind not in (None, Kind.PAGE, Kind.FRAME) and row.message.startswith("Page "):
+        row.message = row.message.replace("Page", "Image" if row.kind == Kind.IMAGE else "File", 1)
 
 
 def listing_of(row: Row, listing: Listing) -> Listing:

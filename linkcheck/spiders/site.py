@@ -2,16 +2,19 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
-from typing import Never
+from typing import Any, Never, Self
 
 from scrapy import Spider
+from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 
 from linkcheck.core.facts import Address, Skip
 from linkcheck.crawl.dispatcher import Dispatcher
-from linkcheck.crawl.reading import read
+from linkcheck.crawl.error_page import find_error_page
+from linkcheck.crawl.reading import Reader
 from linkcheck.crawl.second_look import queue_doubts
-from linkcheck.crawl.start import open_start
+from linkcheck.crawl.sitemaps import find_sitemaps
+from linkcheck.crawl.start import cannot_scan, open_start
 from linkcheck.items import Checked, Skipped
 from linkcheck.options import Options
 from linkcheck.scan import Scan
@@ -33,45 +36,68 @@ class SiteSpider(Spider):
         """Takes the options as a mapping or by name. `_job` comes from Scrapyd. Raises ScanError."""
         super().__init__(_job=_job)
         self.scan = Scan(Options.parse({**(options or {}), **named}))
+        self._reader = Reader(self.scan)
         self._dispatcher = Dispatcher(self.scan, self._visit)
 
-    async def start(self) -> AsyncIterator[Never]:
-        try:
-            await self._crawl()
-        except Exception as error:
-            self.scan.fail(error)
-            raise CloseSpider("failed", error=True) from None
-        return
-        yield
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        if spider.scan.options.render:
+            from linkcheck.transport.browser.renderer import Renderer  # slow to import
 
-    async def _crawl(self) -> None:
+            spider.scan.renderer = Renderer(crawler, spider.scan.scope, spider.scan.network)
+        return spider
+
+    async def start(self) -> AsyncIterator[Never]:
+        scan = self.scan
+        deadline = asyncio.timeout(scan.options.deadline)
+        try:
+            async with deadline:
+                await self._open_the_site()
+                await self._empty_the_frontier()
+        except Exception as error:
+            if not deadline.expired():
+                scan.fail(error)
+            elif scan.started:
+                scan.stopped_by = "deadline"
+            else:
+                scan.fail(cannot_scan(scan.options.start.url, "the deadline came first", "raise it"))
+        if scan.failure:
+            raise CloseSpider("failed", error=True)
+        return
+        yield  # Scrapy requires a generator
+
+    async def _open_the_site(self) -> None:
         scan = self.scan
         if scan.failure:  # a component has found a fault as it opened
             raise scan.failure
-        deadline = scan.options.deadline
-        time_is_up = deadline and asyncio.get_running_loop().time() + deadline
-        for item in await open_start(self.crawler):
+        for item in await open_start(self.crawler, self._reader):
             await self._process(item)
+        start_page = scan.scope.start_page
+        assert start_page
         scan.started = True
-        try:
-            async with asyncio.timeout_at(time_is_up):
-                while not (scan.frontier.is_empty() or self._dispatcher.halted):
-                    await self._dispatcher.run()
-                    queue_doubts(scan)
-        except TimeoutError:
-            scan.stopped_by = "deadline"
-        else:
-            scan.stopped_by = None
+        scan.error_page = await find_error_page(scan, start_page, self._visit)
+        if scan.options.sitemap and (robots_txt := await find_sitemaps(self.crawler, start_page)):
+            await self._process(robots_txt)
+
+    async def _empty_the_frontier(self) -> None:
+        while not self._dispatcher.halted:
+            await self._dispatcher.run()
+            queue_doubts(self.scan)
+            if self.scan.frontier.is_empty():
+                break
+        self.scan.stopped_by = Skip.MAX_REQUESTS if self._dispatcher.halted else None
 
     async def _visit(self, address: Address) -> None:
         reading = self.scan.frontier.reading(address.url, address.needs, address.depth)
+        item: Checked | Skipped
         try:
             reply = await send(self.crawler, Check(address.url, address.needs, reading, address))
+            item = await self._reader.read(address, reply)
         except RefusedError as refusal:
             self._dispatcher.halted |= refusal.why is Skip.MAX_REQUESTS
-            await self._process(Skipped(address, refusal.why))
-        else:
-            await self._process(await read(address, reply))
+            item = Skipped(address, refusal.why)
+        await self._process(item)
 
     async def _process(self, item: Checked | Skipped) -> None:
         await self.crawler.engine.scraper.itemproc.process_item_async(item)

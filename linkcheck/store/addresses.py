@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import Any
 
 from linkcheck.core.facts import Address, Answer, Fault, Hop, Need, Skip
@@ -11,8 +11,12 @@ from linkcheck.core.facts import Address, Answer, Fault, Hop, Need, Skip
 _ADDRESS = "id, addresses.url, needs, depth, hops"
 _ANSWER = """coalesce(answers.url, addresses.url), status, fault, detail, method, location, content_type,
     duration_ms, read_for, via"""
+_ANSWERED = "addresses JOIN answers ON address = id WHERE scan = ?"
 _LINKED = f"addresses LEFT JOIN answers ON address = id WHERE scan = ? AND needs & {Need.LINKED}"
-_PLAINLY_WORKS = "coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0)"
+_HAS_TEXT = "EXISTS (SELECT 1 FROM texts WHERE texts.address = id)"
+_PLAINLY_WORKS = (
+    f"coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0) AND NOT {_HAS_TEXT}"
+)
 
 
 class Addresses:
@@ -25,6 +29,11 @@ class Addresses:
             f"SELECT {_ADDRESS} FROM addresses WHERE scan = ? AND url = ?", (self._scan, url)
         ).fetchone()
         return Address(*row) if row else None
+
+    def get(self, address_id: int) -> Address:
+        return Address(
+            *self._db.execute(f"SELECT {_ADDRESS} FROM addresses WHERE id = ?", (address_id,)).fetchone()
+        )
 
     def add(self, url: str, needs: int, depth: int, hops: int) -> Address:
         added = self._db.execute(
@@ -76,23 +85,43 @@ class Addresses:
 
     def answer_of(self, url: str) -> Answer | None:
         row = self._db.execute(
-            f"""SELECT {_ANSWER} FROM addresses JOIN answers ON address = id
-            WHERE scan = ? AND addresses.url = ?""",
+            f"SELECT {_ANSWER} FROM {_ANSWERED} AND addresses.url = ?",
             (self._scan, url),
         ).fetchone()
         return _answer(row) if row else None
 
     def linked(self, *, working: bool) -> Iterator[Address]:
         """Those that the site refers to. `working` includes those that simply answered with success."""
-        condition = "" if working else f"AND NOT {_PLAINLY_WORKS}"
+        condition = "" if working else f"AND NOT ({_PLAINLY_WORKS})"
         for row in self._db.execute(f"SELECT {_ADDRESS} FROM {_LINKED} {condition}", (self._scan,)):
             yield Address(*row)
 
-    def redirecting(self) -> list[Address]:
+    def open_to_doubt(self) -> list[Address]:
+        """Linked addresses that redirect, or whose text was kept."""
         rows = self._db.execute(
-            f"SELECT {_ADDRESS} FROM {_LINKED} AND (location NOTNULL OR via NOTNULL)", (self._scan,)
+            f"SELECT {_ADDRESS} FROM {_LINKED} AND (location NOTNULL OR via NOTNULL OR {_HAS_TEXT})",
+            (self._scan,),
         )
         return [Address(*row) for row in rows]
+
+    def failed_with(self, faults: Set[Fault]) -> Iterator[str]:
+        return self._answered(f"fault IN ({_listed(faults)})")
+
+    def answered_but_for(self, faults: Set[Fault]) -> Iterator[str]:
+        return self._answered(f"coalesce(fault, '') NOT IN ({_listed(faults)})")
+
+    def _answered(self, condition: str) -> Iterator[str]:
+        query = f"SELECT coalesce(answers.url, addresses.url) FROM {_ANSWERED} AND {condition}"
+        return (url for (url,) in self._db.execute(query, (self._scan,)))
+
+    def pages_refused(self) -> tuple[int, int]:
+        """How many of the site's pages a bot wall or rate limit kept unread, and how many a plain 403."""
+        walled, forbidden = self._db.execute(
+            f"""SELECT total(fault IN ({_listed({Fault.BOT_WALL, Fault.HOST_CLOSED})}) OR status = 429),
+            total(status = 403) FROM {_ANSWERED} AND read_for & {Need.PAGE | Need.STYLESHEET}""",
+            (self._scan,),
+        ).fetchone()
+        return int(walled), int(forbidden)
 
     def working_statuses(self) -> Counter[str]:
         """Of the linked addresses that simply answered with success."""
@@ -100,6 +129,10 @@ class Addresses:
             f"SELECT status, count(*) FROM {_LINKED} AND {_PLAINLY_WORKS} GROUP BY status", (self._scan,)
         )
         return Counter({str(status): count for status, count in rows})
+
+
+def _listed(faults: Set[Fault]) -> str:
+    return ", ".join(f"'{fault}'" for fault in faults)
 
 
 def _answer(row: tuple[Any, ...]) -> Answer:

@@ -4,13 +4,18 @@ import json
 import sqlite3
 import struct
 from collections.abc import Iterator, Set
+from dataclasses import asdict
+from typing import Any
 
 from linkcheck.core.content import Kind
 from linkcheck.core.extract.document import Document, Links, Source
+from linkcheck.core.extract.text import PageText
 from linkcheck.core.facts import Address
 
 _OF_SCAN = "documents JOIN addresses ON id = address WHERE scan = ?"
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
+Targets = tuple[int, ...]  # the id of each link's address, or 0, in the document's order
 
 
 class Documents:
@@ -19,30 +24,59 @@ class Documents:
         self._scan = scan
 
     def record(self, address: Address, document: Document, targets: list[int], is_page: bool) -> None:
-        """`targets` has the id of each link's address, or 0, in the document's order."""
-        links = _to_json([document.base, document.encoding, list(document.links.items())])
         self._db.execute(
-            "INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?)",
-            (address.id, is_page, document.title, struct.pack(f"<{len(targets)}q", *targets), links),
+            "INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?)",
+            (
+                address.id,
+                is_page,
+                document.title,
+                struct.pack(f"<{len(targets)}q", *targets),
+                _to_json([document.base, document.encoding, list(document.links.items())]),
+                None if document.anchors is None else _to_json(document.anchors),
+            ),
         )
+        if document.text:
+            self._db.execute(
+                "INSERT OR REPLACE INTO texts VALUES (?, ?)", (address.id, _to_json(asdict(document.text)))
+            )
 
     def page_count(self) -> int:
         return int(
             self._db.execute(f"SELECT count(*) FROM {_OF_SCAN} AND is_page", (self._scan,)).fetchone()[0]
         )
 
-    def linking_to(self, wanted: Set[int]) -> Iterator[tuple[Document, tuple[int, ...]]]:
-        """The documents with a link to any of these addresses, nearest first, with their `targets`."""
-        if not wanted:
-            return
+    def anchors_of(self, url: str) -> Set[str] | None:
+        anchors = self._json("anchors", "documents", url)
+        return None if anchors is None else frozenset(anchors)
+
+    def text_of(self, url: str) -> PageText | None:
+        text = self._json("text", "texts", url)
+        return PageText(**text) if text else None
+
+    def all(self) -> Iterator[tuple[Document, Targets]]:
+        """Nearest first."""
+        return ((self._load(address_id, url), targets) for address_id, url, targets in self._targets())
+
+    def linking_to(self, wanted: Set[int]) -> Iterator[tuple[Document, Targets]]:
+        """Those with a link to any of these addresses, nearest first."""
+        for address_id, url, targets in self._targets() if wanted else ():
+            if not wanted.isdisjoint(targets):
+                yield self._load(address_id, url), targets
+
+    def _json(self, column: str, table: str, url: str) -> Any:
+        row = self._db.execute(
+            f"SELECT {column} FROM {table} JOIN addresses ON id = address WHERE scan = ? AND url = ?",
+            (self._scan, url),
+        ).fetchone()
+        return json.loads(row[0]) if row and row[0] else None
+
+    def _targets(self) -> Iterator[tuple[int, str, Targets]]:
         order = self._db.execute(f"SELECT id, url FROM {_OF_SCAN} ORDER BY depth, url", (self._scan,))
         for address_id, url in order:
             (packed,) = self._db.execute(
                 "SELECT targets FROM documents WHERE address = ?", (address_id,)
             ).fetchone()
-            targets = struct.unpack(f"<{len(packed) // 8}q", packed)
-            if not wanted.isdisjoint(targets):
-                yield self._load(address_id, url), targets
+            yield address_id, url, struct.unpack(f"<{len(packed) // 8}q", packed)
 
     def _load(self, address_id: int, url: str) -> Document:
         title, stored = self._db.execute(
@@ -50,6 +84,7 @@ class Documents:
         ).fetchone()
         base, encoding, sources = json.loads(stored)
         links = {
-            Source(element, name, Kind(kind)): Links(*columns) for (element, name, kind), columns in sources
+            Source(element, attribute, Kind(kind), *marks): Links(*columns)
+            for (element, attribute, kind, *marks), columns in sources
         }
         return Document(url, base, encoding, title, links)

@@ -52,10 +52,6 @@ class Findings:
     def row_counts(self) -> Counter[str]:
         return self._counts("SELECT list, count(*) FROM findings WHERE scan = ? GROUP BY list")
 
-    def has_row(self, url: str) -> bool:
-        query = "SELECT 1 FROM findings WHERE scan = ? AND url = ?"
-        return self._db.execute(query, (self._scan, url)).fetchone() is not None
-
     def add_not_checked(self, url: str, reason: str) -> None:
         self._db.execute("INSERT OR IGNORE INTO not_checked VALUES (?, ?, ?)", (self._scan, url, reason))
 

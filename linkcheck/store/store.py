@@ -1,6 +1,7 @@
 """A site's store, opened for one scan."""
 
 import json
+import secrets
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -22,9 +23,22 @@ class Store:
         self._db = database.connect(folder)
         self.queue = Queue(self._db)
         self.began = datetime.now(UTC).isoformat(timespec="seconds")
-        for table in ("scans", "addresses", "answers", "documents", "findings", "occurrences", "not_checked"):
+        for table in (
+            "scans",
+            "addresses",
+            "answers",
+            "documents",
+            "texts",
+            "findings",
+            "occurrences",
+            "not_checked",
+        ):
             self._db.execute(f"DELETE FROM {table}")
-        added = self._db.execute("INSERT INTO scans (start, began) VALUES (?, ?)", (start, self.began))
+        self.made_up_name = f"lc{secrets.token_hex(8)}"
+        added = self._db.execute(
+            "INSERT INTO scans (start, began, made_up_name) VALUES (?, ?, ?)",
+            (start, self.began, self.made_up_name),
+        )
         self._scan = added.lastrowid or 0
         self.requests = 0
         self.addresses = Addresses(self._db, self._scan)

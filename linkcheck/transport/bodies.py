@@ -2,51 +2,84 @@
 
 import asyncio
 import re
+from contextlib import suppress
+from typing import NamedTuple
 
 import aiohttp
 
 from linkcheck.core import content
-from linkcheck.core.content import Format
-from linkcheck.core.facts import Fault
+from linkcheck.core.content import MAX_BODY_MEGABYTES, Format
+from linkcheck.core.facts import Answer, Fault, Need
+from linkcheck.core.walls import MAX_WALL_BYTES
 from linkcheck.transport.failures import ExchangeError
 
 MAX_SECONDS = 30
-MAX_MEGABYTES = 64  # after decompression
+_MAX_BYTES = MAX_BODY_MEGABYTES * 2**20
+_GLANCE_BYTES, _GLANCE_SECONDS = 2**20, 5
 _DECODED_BY_AIOHTTP = frozenset({"gzip", "deflate", "br", "zstd"})
 _COMPRESSED = re.compile(r"gzip|deflate|compress|\bbr\b|zstd")
+_READ_ERRORS = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError)
 
 
-async def read(
-    response: aiohttp.ClientResponse, needs: int, content_type: str
-) -> tuple[bytes, Format | None]:
-    """The body and its format, or neither if it is of no use for these needs. Raises ExchangeError."""
-    body_format = content.format_of(needs, content_type)
+class Body(NamedTuple):
+    data: bytes = b""
+    format: Format | None = None  # None if it is not there to be read
+    truncated: bool = False
+
+
+async def read(response: aiohttp.ClientResponse, answer: Answer) -> Body:
+    """As much of the body as is of use. Raises ExchangeError."""
+    needs, content_type = answer.read_for, answer.content_type
+    if answer.method == "HEAD":
+        return Body()
+    if not answer.works and not needs & Need.BROWSER:
+        # A wall that has no header of its own is known by its page.
+        may_be_a_wall = (
+            answer.status not in (404, 410) and not answer.location and content.is_html(content_type)
+        )
+        return await _glance(response, MAX_WALL_BYTES + 1, 1, None) if may_be_a_wall else Body()
+    body_format = content.format_of(needs, content_type) if needs else None
     if body_format is None:
-        return b"", None
-    coding = response.headers.get("Content-Encoding", "").lower()
-    if coding not in _DECODED_BY_AIOHTTP and _COMPRESSED.search(coding):
-        raise ExchangeError(Fault.UNDECODABLE, "its Content-Encoding is not supported")
+        return Body()
+    if needs == Need.TEXT:
+        return await _glance(response, _GLANCE_BYTES, _GLANCE_SECONDS, body_format)
+    return await _whole(response, needs, content_type)
 
-    body = bytearray()
+
+async def _glance(
+    response: aiohttp.ClientResponse, size: int, seconds: float, body_format: Format | None
+) -> Body:
+    data = bytearray()
+    with suppress(*_READ_ERRORS):  # TimeoutError is one
+        async with asyncio.timeout(seconds):
+            await _fill(data, response, size)
+    return Body(bytes(data), body_format, truncated=not response.content.at_eof())
+
+
+async def _whole(response: aiohttp.ClientResponse, needs: int, content_type: str) -> Body:
+    coding = response.headers.get("Content-Encoding", "").lower()
+    if coding and coding not in _DECODED_BY_AIOHTTP and _COMPRESSED.search(coding):
+        raise ExchangeError(Fault.UNDECODABLE, "its Content-Encoding is not supported")
+    data = bytearray()
     try:
         async with asyncio.timeout(MAX_SECONDS):
-            if content.is_untyped(content_type):
-                await _fill(body, response, content.SNIFF_BYTES)
-                body_format = content.format_of(needs, content_type, bytes(body))
-                if body_format is None:
-                    return b"", None
-            await _fill(body, response, MAX_MEGABYTES * 2**20 + 1)
+            await _fill(data, response, content.SNIFF_BYTES)
+            body_format = content.format_of(needs, content_type, bytes(data[: content.SNIFF_BYTES]))
+            if body_format is None:
+                return Body()
+            await _fill(data, response, _MAX_BYTES + 1)
     except TimeoutError:
         raise ExchangeError(Fault.ENDLESS, f"{MAX_SECONDS} seconds") from None
-    except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
+    except _READ_ERRORS as error:
         if re.search(r"content-encoding|ContentEncodingError", repr(error)):
             raise ExchangeError(Fault.UNDECODABLE, "its compressed data is damaged") from None
         raise ExchangeError(Fault.CUT_OFF) from None
-    if len(body) > MAX_MEGABYTES * 2**20:
-        raise ExchangeError(Fault.TOO_LARGE, f"over {MAX_MEGABYTES} MB")
-    return bytes(body), body_format
+    if len(data) > _MAX_BYTES:
+        data.clear()  # the error's traceback would keep it
+        raise ExchangeError(Fault.TOO_LARGE, f"over {MAX_BODY_MEGABYTES} MB")
+    return Body(bytes(data), body_format)
 
 
-async def _fill(body: bytearray, response: aiohttp.ClientResponse, enough: int) -> None:
-    while len(body) < enough and (chunk := await response.content.readany()):
-        body += chunk
+async def _fill(data: bytearray, response: aiohttp.ClientResponse, enough: int) -> None:
+    while len(data) < enough and (chunk := await response.content.readany()):
+        data += chunk

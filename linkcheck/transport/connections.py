@@ -28,11 +28,11 @@ class _TolerantProtocol(ResponseHandler):
             self._body_received(data)
             return
         data = self._head + data
-        end = sloppy_http.END_OF_HEAD.search(data)
+        end = sloppy_http.end_of_head(data)
         if not sloppy_http.may_be_http(data) or (end is None and len(data) > MAX_HEAD_BYTES):
             self._head = None
             super().data_received(b"\0")  # to have it refused
-        elif end is None or len(data) < 8:
+        elif end is None:
             self._head = data
         else:
             self._head_received(data[: end.start()], data[end.end() :])

@@ -1,5 +1,7 @@
 """Requests that the scan makes outside the frontier, such as for robots.txt."""
 
+from collections.abc import Callable
+
 from scrapy.crawler import Crawler
 
 from linkcheck.core.chains import Chain, follow
@@ -14,12 +16,16 @@ async def send(crawler: Crawler, request: Check) -> Reply:
     return reply
 
 
-async def fetch(crawler: Crawler, url: str, reading: int) -> tuple[Chain, dict[str, Reply]]:
+async def fetch(
+    crawler: Crawler, url: str, reading: int, vet: Callable[[str], None] | None = None
+) -> tuple[Chain, dict[str, Reply]]:
     """Follow an address to its end. Returns the chain, and the reply to each address asked, in order."""
     replies: dict[str, Reply] = {}
     while True:
         chain = follow(url, lambda hop: replies[hop].answer if hop in replies else None)
         if chain.answer:
             return chain, replies
+        if vet:
+            vet(chain.final_url)
         request = Check(chain.final_url, Need.UNLINKED | reading, reading)
         replies[chain.final_url] = await send(crawler, request)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from linkcheck.core import urls
-from linkcheck.options import Network
+from linkcheck.options import IpRange
 
 _NAT64 = ip_network("64:ff9b::/96")
 # Not every supported Python knows that these are not public.
@@ -12,7 +12,7 @@ _ALSO_PRIVATE = [ip_network(text) for text in ("192.0.0.0/24", "64:ff9b:1::/48",
 
 
 class Guard:
-    def __init__(self, typed_start: str, allowed: Iterable[Network]) -> None:
+    def __init__(self, typed_start: str, allowed: Iterable[IpRange]) -> None:
         self._typed_site = urls.site_of(typed_start)
         self._allowed = tuple(allowed)
 

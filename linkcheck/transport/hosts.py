@@ -12,10 +12,10 @@ class Host:
         self.name = name
         self._hosts = hosts
         self.connections = asyncio.Semaphore(hosts.per_host)
-        self._least_interval = hosts.interval  # seconds between requests, from `rate` and Crawl-delay
-        self.interval = 0.0  # the same, as the host's rate limit demands it for now
+        self._least_interval = hosts.least_interval  # seconds between requests, from `rate` and Crawl-delay
+        self.limited_interval = 0.0  # the same, as the host's rate limit demands it for now
         self.not_before = 0.0
-        self.closed = False  # it has told us to stay away for longer than we wait
+        self.closed = False
         self.visits = 0
         self._resting = 0
 
@@ -25,13 +25,19 @@ class Host:
         return self.visits - min(self._resting, _MAX_RESTING) < 2 * self._hosts.per_host
 
     def keep_apart(self, seconds: float) -> None:
-        self._least_interval = max(self._least_interval, seconds)
+        if seconds > self._least_interval:
+            self._least_interval = seconds
+            self.not_before = max(self.not_before, monotonic() + seconds)
+
+    def close(self, seconds: float) -> None:
+        """The host wants a longer rest than a scan waits, so its remaining links are not asked."""
+        self.closed = True
         self.not_before = max(self.not_before, monotonic() + seconds)
 
     async def keep_pace(self) -> None:
         while not self.closed and (wait := self.not_before - monotonic()) > 0:
             await asyncio.sleep(min(wait, 1))
-        if interval := max(self.interval, self._least_interval):
+        if interval := max(self.limited_interval, self._least_interval):
             self.not_before = monotonic() + interval
 
     async def rest(self, seconds: float) -> None:
@@ -50,7 +56,7 @@ class Hosts(dict[str, Host]):
     def __init__(self, per_host: int, rate: float | None) -> None:
         super().__init__()
         self.per_host = per_host
-        self.interval = 1 / rate if rate else 0.0
+        self.least_interval = 1 / rate if rate else 0.0
         self._due: OrderedDict[str, None] = OrderedDict()
         self._changed = asyncio.Event()
 

@@ -1,6 +1,5 @@
 """The download handler for http and https: one request, one exact answer."""
 
-import re
 from contextlib import suppress
 from time import monotonic
 from urllib.parse import quote
@@ -13,13 +12,14 @@ from yarl import URL
 
 from linkcheck.core import urls
 from linkcheck.core.chains import REDIRECT_STATUSES
-from linkcheck.core.facts import Answer, Fault
+from linkcheck.core.facts import Answer, Fault, Need
 from linkcheck.transport import bodies, failures, tls
 from linkcheck.transport.connections import open_session
 from linkcheck.transport.failures import ExchangeError
-from linkcheck.transport.messages import Check, Reply
+from linkcheck.transport.messages import Check, Reply, as_text
 from linkcheck.transport.network import Network
 
+_ASCII = bytes(range(128))
 _BROWSER_HEADERS = {
     "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,image/avif,image/webp,*/*;q=0.8",
     "Accept-Language": "en-US,en;q=0.9,*;q=0.5",
@@ -34,6 +34,7 @@ class HttpHandler(BaseDownloadHandler):
         self._network = Network.of(crawler)
         self._patience = self._network.patience
         self._resolver = self._network.resolver
+        self._credentials = self._network.credentials
         self._headers = {"User-Agent": self._network.options.user_agent, **_BROWSER_HEADERS}
         self._sessions: dict[tuple[bool, bool], aiohttp.ClientSession] = {}
         self._sloppy_origins: set[str] = set()
@@ -42,6 +43,8 @@ class HttpHandler(BaseDownloadHandler):
         assert isinstance(request, Check)
         if self._patience.has_given_up(request.origin):
             return Reply.unsent(request, Fault.SILENT)
+        if not urls.fits_dns(request.origin.host):
+            return Reply.unsent(request, Fault.NO_SUCH_DOMAIN)
         proxy = self._network.proxies.for_origin(request.origin)
         try:
             await self._resolver.vet(request.origin)
@@ -58,6 +61,7 @@ class HttpHandler(BaseDownloadHandler):
         except ExchangeError as error:
             answer.fault, answer.detail = error.fault, error.detail
             reply = Reply(answer)
+        reply.sent_at = began
         answer.duration_ms = round((monotonic() - began) * 1000)
         if answer.fault is Fault.NOT_HTTP:
             self._sloppy_origins.add(request.origin.origin)
@@ -69,13 +73,12 @@ class HttpHandler(BaseDownloadHandler):
             if proxy and response.status == 407:
                 raise failures.proxy_refusal(response.status)
             answer.status = response.status
-            answer.content_type = _text(response.headers.getall("Content-Type", [""])[-1])
+            answer.content_type = as_text(", ".join(response.headers.getall("Content-Type", ())))[:200]
             if 300 <= response.status < 400:
-                _note_redirect(answer, response.headers.get("Location", ""))
-            if not (answer.works and request.reading):
-                return Reply(answer, response.headers)
-            body, body_format = await bodies.read(response, request.reading, answer.content_type)
-            return Reply(answer, response.headers, body, body_format)
+                self._note_redirect(answer, response.headers.get("Location", ""))
+            body = await bodies.read(response, answer)
+            data = body.data if request.reading & Need.BROWSER else self._credentials.hide_in(body.data)
+            return Reply(answer, response.headers, data, body.format, truncated=body.truncated)
         finally:
             response.release()  # closes the connection, unless the whole body has arrived
 
@@ -88,14 +91,34 @@ class HttpHandler(BaseDownloadHandler):
                 return await self._session(proxy is not None, tolerant).request(
                     request.method,
                     _verbatim(request),
-                    headers={**self._headers, **request.extra_headers},
+                    headers=self._headers_for(request),
+                    data=request.body or None,
                     allow_redirects=False,
-                    auto_decompress=bool(request.reading),
                     proxy=proxy,
                     ssl=tls.browser_like_context() if origin.scheme == "https" else True,
                 )
         except (aiohttp.ClientError, OSError) as error:
             raise failures.explain(error, origin.host, proxied=proxy is not None) from None
+        except (ValueError, LookupError) as error:  # whatever a site can provoke costs one row
+            raise ExchangeError(Fault.UNEXPECTED, type(error).__name__) from None
+
+    def _headers_for(self, request: Check) -> dict[str, str]:
+        secret = self._credentials.headers_for(request.origin.origin)
+        headers = {**self._headers, **request.extra_headers, **secret}
+        if "Cookie" in secret and "Cookie" in request.extra_headers:
+            headers["Cookie"] += f"; {request.extra_headers['Cookie']}"
+        return headers
+
+    def _note_redirect(self, answer: Answer, header: str) -> None:
+        # Browsers escape a Location's bytes as they are, whatever their encoding.
+        location = quote(self._credentials.hide_in(header.encode(errors="surrogateescape")), _ASCII)
+        answer.fault = Fault.NO_LOCATION
+        if location and answer.status in REDIRECT_STATUSES:
+            with suppress(ValueError):
+                answer.location = urls.resolve(location, answer.url)
+                answer.fault, answer.detail = None, location.partition("#")[2]
+                if answer.location is None:
+                    answer.fault, answer.detail = Fault.OTHER_SCHEME, f"{location.partition(':')[0][:20]}:"
 
     def _session(self, proxied: bool, tolerant: bool) -> aiohttp.ClientSession:
         if (proxied, tolerant) not in self._sessions:
@@ -115,19 +138,3 @@ def _verbatim(request: Check) -> URL:
     return URL.build(
         scheme=origin.scheme, authority=origin.authority, path=urls.target_of(request.url), encoded=True
     )
-
-
-def _text(header_value: str) -> str:
-    """aiohttp keeps bytes that are not UTF-8 as surrogates, which cannot be stored."""
-    return header_value.encode(errors="replace").decode()[:200]
-
-
-def _note_redirect(answer: Answer, location: str) -> None:
-    # Browsers escape a Location's bytes as they are, whatever their encoding.
-    location = re.sub(r"[\udc80-\udcff]", lambda byte: quote(byte[0], errors="surrogateescape"), location)
-    answer.fault = Fault.NO_LOCATION
-    if location and answer.status in REDIRECT_STATUSES:
-        with suppress(ValueError):
-            answer.location = urls.resolve(location, answer.url)
-            answer.fault = None if answer.location else Fault.OTHER_SCHEME
-            answer.detail = "" if answer.location else f"{location.partition(':')[0][:20]}:"

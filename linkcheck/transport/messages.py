@@ -1,5 +1,7 @@
 """The requests and responses of a scan."""
 
+from time import monotonic
+
 from multidict import CIMultiDict, CIMultiDictProxy
 from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
@@ -15,9 +17,11 @@ _NO_HEADERS: CIMultiDictProxy[str] = CIMultiDictProxy(CIMultiDict())
 class Check(Request):
     """A request for one address. A middleware that wants it sent again changes it and returns it."""
 
-    def __init__(self, url: str, needs: int, reading: int = 0, address: Address | None = None) -> None:
+    def __init__(
+        self, url: str, needs: int, reading: int = 0, address: Address | None = None, body: bytes = b""
+    ) -> None:
         # Scrapy would escape the address differently from a browser. Naming the handler saves it a parse.
-        super().__init__(url, meta={"verbatim_url": True, "download_handler": "http"})
+        super().__init__(url, body=body, meta={"verbatim_url": True, "download_handler": "http"})
         self.origin = urls.parts_of(url)
         self.needs = needs
         self.reading = reading  # the needs for which the body is wanted; with none, headers are enough
@@ -26,7 +30,12 @@ class Check(Request):
         self.head_failed = False
         self.fresh_connection = False
         self.retries = 0
+        self.retries_are_over = False
         self.seconds_lost = 0.0
+        self.refusals = 0  # by a rate limit
+        self.outages = 0
+        self.is_side_question = False  # asked while another request waits for the answer
+        self.fixed_method = False  # a browser has chosen it
 
 
 class Reply(Response):
@@ -39,13 +48,19 @@ class Reply(Response):
         body: bytes = b"",
         body_format: Format | None = None,
         *,
+        truncated: bool = False,
         sent: bool = True,
     ) -> None:
         super().__init__(answer.url, answer.status or 0, body=body)
         self.answer = answer
         self.fields = fields  # in place of `headers`, which takes quadratic time to fill
         self.body_format = body_format  # None if the body was not read
+        self.truncated = truncated
         self.sent = sent
+        self.sent_at = monotonic()
+
+    def header(self, name: str) -> str:
+        return as_text(self.fields.get(name, ""))
 
     @classmethod
     def unsent(cls, request: Check, fault: Fault, detail: str = "") -> "Reply":
@@ -58,3 +73,8 @@ class RefusedError(IgnoreRequest):
     def __init__(self, why: Skip, explanation: str = "") -> None:
         super().__init__(explanation or why)
         self.why = why
+
+
+def as_text(header_value: str) -> str:
+    """aiohttp keeps bytes that are not UTF-8 as surrogates, which cannot be stored."""
+    return header_value if header_value.isascii() else header_value.encode(errors="replace").decode()

@@ -1,10 +1,15 @@
 """What the downloader and its handlers share during one scan."""
 
+import asyncio
+from contextlib import suppress
 from typing import Any, cast
 
 from scrapy.crawler import Crawler
 
+from linkcheck.core.credentials import Credentials
+from linkcheck.core.urls import Parts
 from linkcheck.options import Options
+from linkcheck.transport.failures import ExchangeError
 from linkcheck.transport.guard import Guard
 from linkcheck.transport.hosts import Hosts
 from linkcheck.transport.patience import Patience
@@ -17,6 +22,7 @@ class Network:
         self.options = options
         self.hosts = Hosts(options.per_host, options.rate)
         self.patience = Patience(options.timeout)
+        self.credentials = Credentials(options.start.url, options.start.login, options.header)
         self.proxies = Proxies()
         self.resolver = GuardedResolver(Guard(options.start.url, options.allow_networks), options.timeout)
         self.requests_sent = 0
@@ -25,3 +31,19 @@ class Network:
     @staticmethod
     def of(crawler: Crawler) -> "Network":
         return cast(Network, cast(Any, crawler.spider).scan.network)
+
+    async def accepts_connections(self, origin: Parts) -> bool:
+        """Whether the origin, or the proxy to it, can be looked up and connected to. Sends no request."""
+        proxy = self.proxies.for_origin(origin)
+        self.resolver.forget(origin)
+        try:
+            hosts = [proxy.host] if proxy else await self.resolver.vet(origin)
+        except ExchangeError:
+            return False
+        for host in hosts:
+            with suppress(OSError):
+                async with asyncio.timeout(self.options.timeout):
+                    _, connection = await asyncio.open_connection(host, proxy.port if proxy else origin.port)
+                connection.close()
+                return True
+        return False

@@ -1,6 +1,7 @@
 """Proxies, from the environment."""
 
 import urllib.request
+from functools import lru_cache
 
 from yarl import URL
 
@@ -10,22 +11,15 @@ from linkcheck.core.errors import ScanError
 
 class Proxies:
     def __init__(self) -> None:
-        settings = urllib.request.getproxies()
-        self._by_scheme = {
-            scheme: _parse(text)
-            for scheme in ("http", "https")
-            if (text := settings.get(scheme) or settings.get("all"))
-        }
+        self._settings = urllib.request.getproxies()
+        self.for_origin = lru_cache(maxsize=4096)(self._for_origin)
 
-    def for_origin(self, origin: urls.Parts) -> URL | None:
-        proxy = self._by_scheme.get(origin.scheme)
-        if (
-            proxy is None
-            or urls.is_this_machine(origin.host)
-            or urllib.request.proxy_bypass(origin.authority)
-        ):
+    def _for_origin(self, origin: urls.Parts) -> URL | None:
+        """Raises ScanError."""
+        proxy = self._settings.get(origin.scheme) or self._settings.get("all")
+        if not proxy or urls.is_this_machine(origin.host) or urllib.request.proxy_bypass(origin.authority):
             return None
-        return proxy
+        return _parse(proxy)
 
 
 def _parse(text: str) -> URL:

@@ -38,6 +38,9 @@ class GuardedResolver(AbstractResolver):
             self._good_until[origin.origin] = monotonic() + _KEEP_SECONDS
         return self._vetted[key]
 
+    def forget(self, origin: urls.Parts) -> None:
+        self._good_until.pop(origin.origin, None)
+
     async def _look_up(self, host: str) -> list[str]:
         lookup = self._lookups.get(host)
         if lookup is None:
@@ -73,8 +76,6 @@ def _ask_system(host: str) -> list[str] | Fault:
         return ["127.0.0.1", "::1"]
     try:
         found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    except UnicodeError:  # a label is empty, or too long for DNS
-        return Fault.NO_SUCH_DOMAIN
     except OSError as error:
         missing = isinstance(error, socket.gaierror) and error.errno in _NO_SUCH_NAME
         return Fault.NO_SUCH_DOMAIN if missing else Fault.RESOLVER_FAILED

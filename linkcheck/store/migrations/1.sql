@@ -2,6 +2,7 @@ CREATE TABLE scans (
     id INTEGER PRIMARY KEY,
     start TEXT NOT NULL,
     began TEXT NOT NULL,
+    made_up_name TEXT NOT NULL,  -- what probes ask for
     requests INTEGER NOT NULL DEFAULT 0,
     summary TEXT  -- JSON; NULL until the scan has a report
 );
@@ -39,7 +40,14 @@ CREATE TABLE documents (
     is_page INTEGER NOT NULL,
     title TEXT NOT NULL,
     targets BLOB NOT NULL,  -- for each link its address's id, or 0; 64 bits, little-endian
-    links TEXT NOT NULL  -- JSON
+    links TEXT NOT NULL,  -- JSON
+    anchors TEXT  -- JSON; NULL where they are not known
+);
+
+-- What a page says. Kept only for probes, and for pages that may be soft 404s.
+CREATE TABLE texts (
+    address INTEGER PRIMARY KEY,
+    text TEXT NOT NULL  -- JSON
 );
 
 -- Findings

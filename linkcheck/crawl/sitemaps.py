@@ -1,0 +1,32 @@
+"""Finds the site's sitemaps."""
+
+from scrapy.crawler import Crawler
+
+from linkcheck.core import urls
+from linkcheck.core.content import Kind
+from linkcheck.core.extract.document import Document, Source
+from linkcheck.core.facts import SITEMAP_DEPTH, Answer, Need
+from linkcheck.core.robots import Robots
+from linkcheck.items import Checked
+from linkcheck.scan import Scan
+from linkcheck.transport.messages import RefusedError
+
+_DECLARED = Source("robots.txt", "Sitemap", Kind.FILE, listed=True)
+
+
+async def find_sitemaps(crawler: Crawler, start_page: str) -> Checked | None:
+    """robots.txt as a document that links to them, or if it names none, None and a guess in the frontier."""
+    scan, origin = Scan.of(crawler), urls.origin_of(start_page)
+    try:
+        robots = await scan.robots.of(origin, crawler)
+    except RefusedError:
+        robots = Robots()
+    if not (isinstance(robots, Robots) and robots.sitemaps):
+        scan.frontier.want(f"{origin}/sitemap.xml", Need.SITEMAP | Need.UNLINKED, SITEMAP_DEPTH)
+        return None
+    url = f"{origin}/robots.txt"
+    document = Document(url, url)
+    for sitemap in robots.sitemaps:
+        document.add(_DECLARED, sitemap)
+    address = scan.frontier.reserve(url, Need.UNLINKED, SITEMAP_DEPTH - 1)
+    return Checked(address, Answer(url, 200, content_type="text/plain"), document, depth=SITEMAP_DEPTH - 1)

@@ -1,0 +1,105 @@
+"""Holds a working address against what its host answers to a made-up one."""
+
+from functools import lru_cache
+
+from linkcheck.core import soft404, urls, verdicts
+from linkcheck.core.chains import Chain, follow
+from linkcheck.core.extract.text import PageText
+from linkcheck.core.facts import FORBIDDEN, Need
+from linkcheck.core.scope import Scope
+from linkcheck.core.soft404 import ErrorPage, Likeness
+from linkcheck.core.verdicts import Verdict
+from linkcheck.store.store import Store
+
+_VERDICTS = {
+    Likeness.ERROR_PAGE: verdicts.READS_AS_MADE_UP,
+    Likeness.APP_SHELL: verdicts.APP_SHELL,
+    Likeness.SIGN_IN: verdicts.SIGN_IN,
+}
+
+
+class UnaskedError(Exception):
+    """There is no verdict until this address has been asked."""
+
+    def __init__(self, url: str, needs: int) -> None:
+        super().__init__(url)
+        self.url = url
+        self.needs = needs
+
+
+class Probes:
+    def __init__(self, store: Store, scope: Scope) -> None:
+        self._store = store
+        self._scope = scope
+        self.error_page = lru_cache(maxsize=64)(self._error_page)
+
+    def soft_404(self, chain: Chain, is_page: bool) -> Verdict | None:
+        """Raises UnaskedError."""
+        verdict = self._by_landing(chain) if chain.moved else None
+        return verdict or self._by_text(chain, is_page)
+
+    def _root(self, url: str) -> str:
+        """One probe serves all origins of the site."""
+        own = self._scope.is_own(url) and self._scope.start_page
+        return f"{urls.origin_of(own or url)}/"
+
+    def _by_landing(self, chain: Chain) -> Verdict | None:
+        if soft404.is_domain_market(chain.final_url) and not soft404.is_domain_market(chain.url):
+            probe = self._probe(self._root(chain.url))
+            if probe and soft404.is_domain_market(probe.final_url):
+                return verdicts.PARKED
+        asked = soft404.suspect_hop(chain)
+        if asked is None:
+            return None
+        lands_at_home = soft404.lands_at_own_home(asked, chain)
+        # Elsewhere than at home, a made-up sibling would condemn every /questions/123/any-title.
+        for folder in [self._root(asked), *[urls.folder_of(asked.rstrip("/"))] * lands_at_home]:
+            probe = self._probe(folder)
+            if probe and soft404.landing_place(probe.url, probe) == soft404.landing_place(asked, chain):
+                return verdicts.LANDS_AS_MADE_UP.about(final_url=chain.final_url)
+        return verdicts.LANDS_AT_HOME if lands_at_home and not self._scope.is_own(asked) else None
+
+    def _by_text(self, chain: Chain, is_page: bool) -> Verdict | None:
+        url = chain.final_url
+        text = self._store.documents.text_of(url)
+        own = self._scope.is_own(url)
+        if text is None or not (own or self._scope.inspect) or url == self._scope.start_page:
+            return None
+        root = self._root(url)
+        if text.for_sale and not own:
+            probe_text = self._text(root + self._store.made_up_name)
+            if probe_text and probe_text.for_sale:
+                return verdicts.PARKED
+        error_page = None if soft404.is_home(url) else self.error_page(root)
+        likeness = error_page.likeness(url, text) if error_page else Likeness.OTHER
+        if likeness is Likeness.APP_SHELL and not is_page:
+            return verdicts.READS_AS_MADE_UP  # no script can turn a page into an image
+        return None if likeness is Likeness.APP_SHELL and not own else _VERDICTS.get(likeness)
+
+    def _error_page(self, root: str) -> ErrorPage | None:
+        """None if made-up addresses get a real error, or only a way to the home page. Raises UnaskedError."""
+        probe = self._probe(root, Need.TEXT)
+        if probe is None or soft404.is_home(probe.final_url):
+            return None
+        text = self._text(probe.url)
+        if text is None:
+            return None
+        return ErrorPage(self._store.made_up_name, probe.final_url, text, self._text(root))
+
+    def _probe(self, folder: str, reading: int = 0) -> Chain | None:
+        return self._working(folder + self._store.made_up_name, Need.GET | reading)
+
+    def _text(self, url: str) -> PageText | None:
+        chain = self._working(url, Need.TEXT)
+        return self._store.documents.text_of(chain.final_url) if chain else None
+
+    def _working(self, url: str, needs: int) -> Chain | None:
+        """The address's chain, if it ends well. None too if the scan must not ask."""
+        addresses = self._store.addresses
+        address = addresses.find(url)
+        chain = follow(url, addresses.answer_of)
+        if chain.answer is None and addresses.why_skipped(chain.final_url) in FORBIDDEN:
+            return None
+        if chain.answer is None or address is None or needs & Need.BODY & ~address.needs:
+            raise UnaskedError(url, needs)
+        return chain if chain.answer.works else None

@@ -1,0 +1,1 @@
+"""Reading pages in Chromium. Imported only when `render` is on."""
