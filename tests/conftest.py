@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import pytest
 from hypothesis import settings
 
@@ -19,6 +22,15 @@ def make_web():
     yield make
     for web in made:
         web.close()
+
+
+@pytest.fixture
+def chromium():
+    """Its path. CI must have it; elsewhere its tests are skipped."""
+    path = shutil.which("chromium") or os.environ.get("CHROMIUM_PATH")
+    if not path and not os.environ.get("CI"):
+        pytest.skip("needs Chromium")
+    return path
 
 
 @pytest.fixture

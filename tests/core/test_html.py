@@ -20,7 +20,7 @@ def found(markup, content_type="text/html"):
     ("markup", "paths"),
     [
         ("<A HREF=x>", ["a/x"]),
-        ("<img src=x data-src=y><img src=''><img src>", ["a/x", "a/y"]),
+        ("<img src=x data-src=./y><img src=''><img src>", ["a/x", "a/y"]),
         ("<base href='/b/'><base href='/c/'><a href=x>", ["b/x"]),
         ("<base target=_top><base href='/b/'><a href=x>", ["b/x"]),
         ("<base href='http://[bad'><a href=x>", ["a/x"]),
@@ -30,6 +30,16 @@ def found(markup, content_type="text/html"):
         ("<!--<a href=x>--><textarea><a href=x></textarea><script>'<a href=x>'</script>", []),
         ("<template><a href='{{ url }}'></a></template>", []),
         ("<a name=x>", []),
+        ("<svg><a xlink:href=x></a></svg><map><area href=y></map>", ["a/x", "a/y"]),
+        ("<img data-src='a_{width}.png' data-lazy=true data-original=holder.js/9x9>", []),
+        ("<img data-lazy-srcset='x.png 1x'><div data-bg=y.png>", ["a/x.png", "a/y.png"]),
+        ("<meta property=og:image content=x><meta name=twitter:image content=y>", ["a/x", "a/y"]),
+        ("<meta property=og:image:alt content=x><meta name=description content=y>", []),
+        ("<meta http-equiv=Refresh content=\"0; URL = 'x'\"><meta http-equiv=refresh content=30>", ["a/x"]),
+        ("<link rel=canonical href=x><link rel=alternate type=application/rss+xml href=y>", ["a/x", "a/y"]),
+        ("<link rel=alternate type=application/json+oembed href=x><link rel=EditURI href=y>", []),
+        ("<a href=/cdn-cgi/l/email-protection#ab>x</a><form action=x></form><a ping=x>", []),
+        ("<frameset><frame src=x></frameset>", ["a/x"]),
     ],
 )
 def test_finds_what_a_browser_finds(markup, paths):
@@ -60,9 +70,22 @@ def test_a_malformed_link_stays_as_written():
     assert (type(link), link) == (Invalid, "http://[bad#x")
 
 
-def test_a_page_of_millions_of_tags_is_refused():
-    with pytest.raises(UnreadableError, match="2,000,000 tags"):
-        found("<p>" * 2_000_001)
+@pytest.mark.parametrize(
+    ("markup", "words"),
+    [
+        ("<p>" * 2_000_001, "2,000,000 tags"),
+        ("<div>" * 20_001, "20,000 nested"),
+        ("<p>" + "".join(f"<b x={n}>" for n in range(2000)) + "<p>x" * 2000, "never closed"),
+    ],
+    ids=["tags", "nesting", "formatting"],
+)
+def test_markup_that_would_exhaust_the_parser_is_refused(markup, words):
+    with pytest.raises(UnreadableError, match=words):
+        found(markup)
+
+
+def test_old_fashioned_markup_is_not_refused():
+    assert len(found("<p><font color=red><b>Text<li><a href=x>link" * 10_000)) >= 10_000
 
 
 plain = st.text(st.characters(exclude_categories=("Cs", "Cc")), max_size=30)

@@ -24,6 +24,19 @@ def test_a_start_that_cannot_be_reached(scan):
     assert "refused the connection" in scan.refused(start=f"localhost:{free_port()}")
 
 
+def test_the_deadline_covers_the_start(web, scan):
+    web.serve("/", delay=100)
+
+    assert "the deadline came first" in scan.refused(deadline=1, timeout=100)
+
+
+def test_a_start_that_redirects_to_what_is_excluded(web, scan):
+    web.serve("/", moved(web.page("/secret")))
+
+    assert "exclude matches" in scan.refused(exclude="secret")
+    assert web.methods("/secret") == []
+
+
 def test_bad_options_are_refused_before_any_request(web, scan):
     assert "no start address" in scan.refused(start=None)
     assert "max_pagse" in scan.refused(max_pagse=5)
@@ -37,6 +50,7 @@ def test_places_that_cannot_be_written_are_refused_before_any_request(web, scan)
 
     assert "Cannot write to file/out" in scan.refused(out="file/out")
     assert "Cannot write the feed file/rows.jsonl" in scan.refused("-O", "file/rows.jsonl")
+    assert "Cannot write the log file/log" in scan.refused("--logfile", "file/log")
     assert web.visits == []
 
 

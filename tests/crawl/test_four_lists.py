@@ -76,10 +76,13 @@ def test_pages_are_known_by_their_type_and_not_their_name(web, scan):
         ),
         web.serve("/binary", body=b"\x89PNG" + anchors("/unseen").encode(), type=None),
         web.page("/first-an-image", "/4"),
+        web.serve("/no-semicolon", body=anchors("/5"), type="text/html charset=utf-8"),
+        web.serve("/two-types", body=anchors("/6"), type="text/plain, text/html"),
+        web.serve("/no-type-at-all", body=anchors("/7"), type="html"),
     ]
     web.page("/", web.page("/later", *pages), html='<img src="/first-an-image">')
 
-    assert scan().reasons.keys() == {web.url(f"/{n}") for n in range(1, 5)}
+    assert scan().reasons.keys() == {web.url(f"/{n}") for n in range(1, 8)}
 
 
 def test_addresses_are_sent_as_a_browser_sends_them(web, scan):
@@ -109,6 +112,7 @@ def test_exclude_include_and_external(web, scan):
     assert not {visit.url for visit in web.visits} & result.not_checked.keys()
     assert result.ending == (True, None)
     assert "Not checked: 3 excluded" in result.stdout
+    assert result.report["notes"] == ["The option include left 1 page tested but not read."]
 
 
 def test_ctrl_c_gives_a_partial_report_and_feed(web, scan):

@@ -1,5 +1,6 @@
 import csv
 import json
+from xml.etree import ElementTree
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -44,7 +45,10 @@ def test_a_sites_text_stays_text(web, scan):
     hostile = (
         '<a href="/a">=1+1</a><a href="http://[\x1b[2J<b>">&lt;script&gt;alert(1)&lt;/script&gt; 日本</a>'
     )
-    web.page("/", html=hostile + '<a href="//me:hunter2@unregistered.test/">x</a>')
+    web.page(
+        "/",
+        html=hostile + '<a href="//me:hunter2@unregistered.test/">http://me:hunter2@unregistered.test/</a>',
+    )
     scan.env["PYTHONIOENCODING"] = "ascii"
 
     result = scan("-O", "rows.csv")
@@ -58,6 +62,14 @@ def test_a_sites_text_stays_text(web, scan):
         assert [json.loads(line["pages"]) for line in csv.DictReader(file)] == [
             row["pages"] for row in result.rows.values()
         ]
+
+
+def test_the_xml_feed_is_well_formed_whatever_a_link_holds(web, scan):
+    web.page("/", html='<a href="http://[\x1b">\x01</a>')
+
+    scan("-O", "rows.xml")
+
+    assert ElementTree.parse(scan.folder / "rows.xml").findtext("item/url") == "http://[\ufffd"
 
 
 def test_reports_go_to_a_folder_for_the_site_by_default(web, scan):

@@ -1,4 +1,4 @@
-from tests.support.web import Serve, anchors
+from tests.support.web import Serve, anchors, moved
 
 
 def tree(web, size):
@@ -86,3 +86,22 @@ def test_the_deadline_does_not_wait_for_answers(web, scan):
 
     assert (result.not_checked, result.ending) == ({slow: "limit"}, (False, "deadline"))
     assert "Nothing broken so far" in result.stdout
+
+
+def test_a_redirect_is_no_way_around_the_cap_on_variants(web, scan):
+    for n in range(20):
+        web.serve(f"/go/{n}", moved(web.page(f"/cal?m={n}", f"/go/{n + 1}")))
+    web.page("/", "/go/0")
+
+    result = scan()
+
+    assert (result.report["stats"]["pages_read"], result.ending) == (6, (False, "max_variants"))
+    assert len(result.rows) == 6
+
+
+def test_a_scan_that_ran_out_of_requests_is_never_complete(web, scan):
+    large = web.page("/large", "/a", "/b", html="<img src=/logo.png>" + " " * 70_000)
+    web.page("/", large, "/logo.png")
+
+    for most in (3, 4, 5):
+        assert scan(max_requests=most, sitemap="false").ending == (False, "max_requests")

@@ -89,3 +89,41 @@ def test_a_redirect_that_only_head_gets_condemns_nothing(web, scan):
 
     assert scan().rows == {}
     assert web.methods(link) == ["HEAD", "GET"]
+
+
+def test_cookies_with_odd_attributes_are_kept_as_browsers_keep_them(web, scan):
+    odd = [
+        "Domain=",
+        'Path="/"',
+        "Max-Age=1.5",
+        "Max-Age=" + "9" * 400,
+        "Port=80",
+        "Version=2",
+        "Domain=.other.test",
+    ]
+    links = [
+        web.serve(
+            f"other/{n}", needing_cookie(Serve(), moved(f"/{n}", 302, Set_Cookie=f"seen=1; {attribute}"))
+        )
+        for n, attribute in enumerate(odd)
+    ]
+    unsendable = web.serve("other/control", moved(web.page("other/fine"), 302, Set_Cookie="a=b\x01c"))
+    web.page("/", *links, unsendable)
+
+    assert scan().rows == {}
+
+
+def test_a_dead_target_is_asked_once_although_each_redirect_sets_a_cookie(web, scan):
+    links = [web.serve(f"/old/{n}", moved("/gone", Set_Cookie=f"session={n}; Path=/")) for n in range(20)]
+    web.page("/", *links)
+
+    assert scan().reasons == dict.fromkeys(links, "not_found")
+    assert web.methods("/gone") == ["GET"]
+
+
+def test_a_signed_download_is_not_asked_for_without_end(web, scan):
+    web.otherwise("site", lambda visit: Serve(type=None) if "a.zip" in visit.url else Serve(status=404))
+    web.page("/", web.serve("/get", lambda visit: moved(f"/a.zip?t={visit.time}", 302, Set_Cookie="a=1")))
+
+    assert scan().ending == (True, None)
+    assert web.methods("/get") == ["GET"]

@@ -47,3 +47,20 @@ def test_crawl_delay_is_kept(web, scan):
 
     gaps = [b.time - a.time for a, b in pairwise(web.visits)]
     assert sum(gaps) > 0.27 * len(gaps)
+
+
+def test_only_our_own_group_applies(web, scan):
+    robots(web, "User-agent: link\nDisallow: /\n\nUser-agent: linkcheck/1.0\nDisallow: /search")
+    searches = [web.url(f"/search?q={n}") for n in range(9)]
+    web.page("/", *searches)
+
+    result = scan()
+
+    assert (result.not_checked, result.ending) == (dict.fromkeys(searches, "robots"), (True, None))
+
+
+def test_robots_txt_that_leads_to_a_dead_host_hides_no_dead_link(web, scan):
+    web.otherwise("www.site", moved("http://unregistered.test/"))
+    web.page("/", web.url("www.site/a"))
+
+    assert scan().reasons == {web.url("www.site/a"): "dns"}

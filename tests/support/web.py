@@ -14,6 +14,7 @@ class Visit:
     method: str
     url: str
     headers: dict
+    body: bytes = b""
     time: float = field(default_factory=time.monotonic)
 
 
@@ -41,8 +42,8 @@ def anchors(*urls):
 class Web:
     """Addresses that begin with "/" are on the site, `site.test`. Those without a route answer 404."""
 
-    def __init__(self, tls=None, address="127.0.0.1"):
-        self.routes = {}
+    def __init__(self, tls=None, port=0, routes=()):
+        self.routes = dict(routes)
         self.fallbacks = {}
         self.visits = []
         self.most_at_once = Counter()
@@ -50,7 +51,7 @@ class Web:
         self._lock = threading.Lock()
         self._connections = set()
         self.scheme = "https" if tls else "http"
-        self._server = _Server((address, 0), _Handler)
+        self._server = _Server(("127.0.0.1", port), _Handler)
         self._server.web = self
         if tls:
             self._server.socket = tls.wrap_socket(
@@ -121,6 +122,7 @@ class _Handler(BaseHTTPRequestHandler):
         target = self.requestline.split(" ")[1]  # self.path has its leading slashes tidied
         url = target if target.startswith("http://") else f"{web.scheme}://{authority}{target}"
         visit = Visit(self.command, url, {name.lower(): value for name, value in self.headers.items()})
+        visit.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self._send(web._answer(visit, authority.rsplit(":", 1)[0]))
 
     do_HEAD = do_POST = do_CONNECT = do_GET  # noqa: N815

@@ -15,6 +15,7 @@ def test_failures_are_told_apart_by_cause(web, scan):
     expected = {
         "http://unregistered.test/": ("dns", "confirmed"),
         f"http://{'x' * 70}.example/": ("dns", "confirmed"),
+        "https://a..localhost/": ("dns", "confirmed"),
         "http://servfail.test/": ("dns", "temporary"),
         f"http://closed.test:{free_port()}/": ("connection", "temporary"),
         web.serve("reset/", raw=b""): ("connection", "temporary"),
@@ -61,6 +62,7 @@ SLOPPY = [
     b"HTTP/1.1 200 OK\r\nContent-Length: 28\r\n%s\r\n%sand more than was announced",
     b"HTTP/1.1 200 OK\r\nContent-Length: unknown\r\n%s\r\n%s",
     b"HTTP/1.1 200 OK\r\nContent-Length: 3\r\nTransfer-Encoding: chunked\r\n%s\r\n1c\r\n%s\r\n0\r\n\r\n",
+    b"\r\n\r\nHTTP/1.1 200 OK\r\nno colon\r\n%s\r\n%s",
     b"\r\nhttp/1.0 200\n%s\n%s",
     b"HTTP/1.1 103 Early Hints\r\n\r\nHTTP/1.1 200 OK\r\nno colon\r\n%s\r\n%s",
     b"HTTP/1.1 200 OK\r\nPolicy: " + b"a" * 100_000 + b"\r\n" + b"X: y\r\n" * 500 + b"%s\r\n%s",
