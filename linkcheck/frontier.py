@@ -48,6 +48,20 @@ class Frontier:
             self._strengthen(address, needs, depth, hops)
         return address
 
+    def restore(self) -> None:
+        """Queue all that an earlier run left open."""
+        if self._options.max_links:
+            self._links_found, self._last_link_id = 0, math.inf
+            linked = (each for each in self._addresses.linked(working=True) if not self._is_invalid(each))
+            for address in sorted(linked, key=lambda each: each.id):
+                self._count_link(address)
+        for address in self._addresses.unsettled():
+            self._place(self._cache.get(address.url) or self._find(address.url) or address)
+
+    def _is_invalid(self, address: Address) -> bool:
+        answer = self._addresses.answer_of(address.url)
+        return answer is not None and answer.fault is Fault.INVALID_URL
+
     def take(self, host: str) -> Address | None:
         """The host's next address, nearest first. It is the caller's until `settle`."""
         waiting = self._queue.first(host)

@@ -54,6 +54,8 @@ class Row:
     page_count: int = 0
     occurrence_count: int = 0
     pages: list[dict[str, Any]] = field(default_factory=list)
+    change: str | None = None
+    first_seen: str | None = None
 
 
 @dataclass(kw_only=True)
@@ -61,7 +63,9 @@ class Summary:
     """The head of the report."""
 
     start: str
+    scan: int
     date: str
+    previous_date: str | None
     complete: bool
     stopped_by: str | None
     notes: list[str]  # what the reader must know about coverage; the first says why a scan was cut short

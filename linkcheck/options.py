@@ -15,6 +15,7 @@ from linkcheck.core import urls
 from linkcheck.core.errors import ScanError
 
 PROFILES = ("quick", "full", "sample")
+_LIMITS = ("max_pages", "max_requests", "max_links", "max_depth", "max_variants", "deadline")
 IpRange = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 
@@ -198,10 +199,33 @@ class Options:
             f"Mozilla/5.0 (compatible; linkcheck/{__version__})",
         ),
     ]
+    resume: Annotated[
+        bool, Option(_switch, "Go on with the unfinished scan in `out`, if there is one.", "false")
+    ]
+    cache_days: Annotated[
+        float,
+        Option(
+            lambda text: 0 if text == "0" else _positive(text),
+            "Days for which other sites' healthy links are not tested again.",
+            "0",
+        ),
+    ]
+    keep: Annotated[int, Option(_whole, "Scans to keep in the store.", "30")]
     feed: Annotated[
         str,
         Option(_one_of("rows", "all"), "Export the four lists' `rows`, or `all` that was checked.", "rows"),
     ]
+
+    @property
+    def mode(self) -> list[str]:
+        """The options that are on, of those that change what a scan sees in the same site."""
+        on = {
+            "fragments": self.fragments,
+            "header": self.header or self.start.login,
+            "inspect": self.inspect,
+            "render": self.render,
+        }
+        return [name for name, is_on in on.items() if is_on]
 
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> Self:
@@ -224,6 +248,23 @@ class Options:
 
 _HINTS = get_type_hints(Options, include_extras=True)
 OPTIONS: dict[str, Option] = {each.name: _HINTS[each.name].__metadata__[0] for each in fields(Options)}
+
+
+def going_on(given: Mapping[str, list[str]], stopped_by: str | None) -> list[tuple[str, str]]:
+    """The options, as they were given, that continue a scan. Secrets are left for the user to fill in."""
+    changed = {"resume": ["true"]}
+    dropped: tuple[str, ...] = ()
+    if stopped_by in _LIMITS:
+        dropped = _LIMITS
+        changed["profile"] = ["full"]
+        if stopped_by == "max_variants" and Options.parse(given).profile == "full":
+            changed["max_variants"] = [str(10 * (Options.parse(given).max_variants or 1))]
+    kept = {name: values for name, values in given.items() if name not in dropped} | changed
+    hidden: dict[str, Callable[[str], str]] = {
+        "start": urls.hide_password,
+        "header": lambda header: f"{header.partition(':')[0]}: ***",
+    }
+    return [(name, hidden.get(name, str)(value)) for name, values in kept.items() for value in values]
 
 
 def folder_name(start: str) -> str:

@@ -11,6 +11,7 @@ from linkcheck.core.robots import why_kept_out
 from linkcheck.core.scope import Scope
 from linkcheck.core.soft404 import ErrorPage
 from linkcheck.frontier import Frontier
+from linkcheck.items import Summary
 from linkcheck.options import Options
 from linkcheck.store import database
 from linkcheck.store.store import Store
@@ -32,7 +33,7 @@ class Scan:
             options.exclude, options.include, options.external, options.fragments, options.inspect, signed_in
         )
         self.robots = RobotsFiles()
-        self.store = Store(options.out, options.start.url)
+        self.store = Store(options.out, options.start.url, options.mode, options.resume)
         self.frontier = Frontier(self.store, self.scope, options, self.network.hosts.mark_due)
         self.renderer: Renderer | None = None
         self.error_page: ErrorPage | None = None  # if the site answers made-up addresses with 200
@@ -40,6 +41,7 @@ class Scan:
         # Only the crawl's own end changes this, so no other ending can pass for a complete scan.
         self.stopped_by: str | None = "interrupted"
         self.failure: ScanError | None = None
+        self.summary: Summary | None = None
         self.outcome = ""  # the summary for the terminal, once there is a report
 
     @staticmethod
@@ -56,7 +58,11 @@ class Scan:
         return notes + (self.renderer.notes() if self.renderer else [])
 
     def save(self) -> None:
-        self.store.commit(self.network.requests_sent)
+        """After a failure, the facts in hand may be half of a whole, and are dropped."""
+        if self.failure is None:
+            progress = self.store.scan.progress
+            progress.requests, progress.back_off = self.network.requests_sent, self.network.hosts.back_off()
+            self.store.commit()
 
     def fail(self, error: BaseException) -> None:
         if self.failure is not None:

@@ -17,6 +17,7 @@ DOWNLOADER_MIDDLEWARES = {
     "linkcheck.middlewares.head_first.HeadFirst": 700,
     "linkcheck.middlewares.throttle.Throttle": 800,
     "linkcheck.middlewares.walls.BotWalls": 900,
+    "linkcheck.middlewares.revalidate.Revalidate": 1000,
 }
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
 DOWNLOADER = "linkcheck.transport.downloader.HostQueueDownloader"

@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import gc
 import logging
+import shlex
 import sys
 from collections import defaultdict
 from pathlib import Path
@@ -13,11 +14,12 @@ from scrapy.commands import crawl
 from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 
-from linkcheck.core.errors import ScanError, as_scan_error
+from linkcheck.core.errors import NO_SCAN, ScanError, as_scan_error
+from linkcheck.core.urls import hide_password
 from linkcheck.formats.terminal import printable
+from linkcheck.options import going_on
 from linkcheck.scan import Scan
 
-NO_SCAN = 2
 logger = logging.getLogger("linkcheck")
 
 
@@ -44,7 +46,7 @@ class Command(crawl.Command):
         if args != ["site"]:
             raise UsageError("the spider is called site: scrapy crawl site -a start=https://example.com")
         try:
-            outcome = self._scan(opts.spargs)
+            outcome = self._scan(opts)
         except Exception as error:
             failure = as_scan_error(error)
             logger.debug("The cause:", exc_info=failure)
@@ -55,7 +57,8 @@ class Command(crawl.Command):
             piped = any(str(uri).startswith(("stdout:", "/dev/stdout")) for uri in feeds)
             self._say(outcome, sys.stderr if piped else sys.stdout, logging.WARNING)
 
-    def _scan(self, arguments: dict[str, list[str]]) -> str:
+    def _scan(self, opts: argparse.Namespace) -> str:
+        arguments: dict[str, list[str]] = opts.spargs
         assert self.crawler_process
         self._crawler: Crawler = self.crawler_process.create_crawler("site")
         job = arguments.pop("_job", [None])[0]
@@ -70,9 +73,16 @@ class Command(crawl.Command):
             raise ScanError("The scan was stopped before it could write its report: run it again.")
         crawl_task.result()
         scan = Scan.of(self._crawler)
-        if scan.failure or not scan.outcome:
+        if scan.failure or not scan.summary:
             raise scan.failure or ScanError("The scan ended without a report: check ITEM_PIPELINES.")
-        return scan.outcome
+        if scan.summary.complete:
+            return scan.outcome
+        words = ["scrapy", "crawl", "site"]
+        for name, value in going_on(arguments, scan.summary.stopped_by):
+            words += ["-a", f"{name}={value}"]
+        for flag, feeds in (("-o", opts.output), ("-O", opts.overwrite_output)):
+            words += [word for feed in feeds or () for word in (flag, hide_password(feed))]
+        return f"{scan.outcome}\nTo go on: {printable(shlex.join(words))}"
 
     def _say(self, text: str, stream: TextIO, level: int) -> None:
         encoding = stream.encoding or "utf-8"

@@ -1,5 +1,7 @@
 """The error that users see."""
 
+NO_SCAN = 2  # the exit status
+
 
 class ScanError(Exception):
     """There is no scan to report. The message is a sentence that names the cause and the way out."""

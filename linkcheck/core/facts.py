@@ -119,6 +119,8 @@ class Answer:
     content_type: str = ""
     duration_ms: int = 0
     read_for: int = 0  # the Need bits that this answer's body was looked at for
+    etag: str = ""  # only where the links in the body are stored
+    checked_at: int = 0  # Unix time
     # Redirects that came before `url`. Only a chain that carries cookies is kept whole like this,
     # since its hops may answer another visitor differently.
     via: tuple[Hop, ...] = ()

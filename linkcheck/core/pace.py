@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 MAX_WAIT = 60.0
+_A_YEAR = 365 * 24 * 3600.0
 _FIRST_INTERVAL = 0.25
 _MAX_INTERVAL = 5.0
 _CALM_AFTER = 20  # answers in a row
@@ -14,7 +15,7 @@ _CALM_AFTER = 20  # answers in a row
 def retry_after(header: str, servers_date: str, now: datetime) -> float | None:
     """In seconds, from either form. A date is held against the server's own clock, where it tells it."""
     with suppress(ValueError):
-        return max(0.0, float(header))
+        return min(max(0.0, float(header)), _A_YEAR)
     until = _date(header)
     return max(0.0, (until - (_date(servers_date) or now)).total_seconds()) if until else None
 

@@ -30,7 +30,7 @@ class Reader:
         if reply.body_format is None:
             return Checked(address, answer)
         try:
-            document = await self._document(address, reply)
+            document = reply.unchanged or await self._document(address, reply)
         except UnreadableError as error:
             # /sitemap.xml is only a guess, and many sites answer it with some page.
             if address.needs & Need.LINKED or not isinstance(error, NotASitemapError):
@@ -40,9 +40,12 @@ class Reader:
         if is_page and self._is_like_the_error_page(document):
             # Its relative links would lead to more of its kind, without end.
             document.links.clear()
-            is_page = False
-        elif not answer.read_for & Need.TEXT:
+            answer.etag = ""
+            return Checked(address, answer, document)
+        if not answer.read_for & Need.TEXT:
             document.text = None
+        if not reply.unchanged and (etag := reply.header("ETag")).isascii() and etag.isprintable():
+            answer.etag = etag[:1000]
         return Checked(address, answer, document, is_page)
 
     async def _document(self, address: Address, reply: Reply) -> Document:

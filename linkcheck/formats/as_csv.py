@@ -8,7 +8,19 @@ from linkcheck.core.verdicts import Listing
 from linkcheck.formats.view import WHY_NOT_CHECKED, Report
 from linkcheck.items import Occurrence
 
-_OF_ROW = ("url", "status", "reason", "certainty", "message", "advice", "kind", "internal", "final_url")
+_OF_ROW = (
+    "url",
+    "status",
+    "reason",
+    "certainty",
+    "message",
+    "advice",
+    "kind",
+    "internal",
+    "final_url",
+    "change",
+    "first_seen",
+)
 _OF_PLACE = ("page", "raw", "element", "attribute", "text")
 _NOWHERE = Occurrence("", "", "", "", "", "")
 COLUMNS = ("list", *_OF_ROW, *_OF_PLACE)
@@ -30,6 +42,8 @@ def _lines(report: Report) -> Iterator[list[object]]:
             start = [listing, *(as_text(getattr(row, name)) for name in _OF_ROW)]
             for place in report.occurrences(row.url) if row.pages else [_NOWHERE]:
                 yield start + [as_text(getattr(place, name)) for name in _OF_PLACE]
+    for entry in report.resolved():
+        yield _line(**entry | {"list": "resolved"})
     for entry in report.not_checked():
         yield _line(list="not_checked", message=f"Not checked: {WHY_NOT_CHECKED[entry['reason']]}", **entry)
 

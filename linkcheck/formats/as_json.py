@@ -18,6 +18,7 @@ def write(report: Report, file: TextIO) -> None:
     for listing in Listing:
         _write_list(file, listing, map(vars, report.rows(listing)))
     _write_list(file, "not_checked", report.not_checked())
+    _write_list(file, "resolved", report.resolved())
     file.write("\n}\n")
 
 

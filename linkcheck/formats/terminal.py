@@ -22,6 +22,8 @@ def summarise(report: Report, folder: Path, seconds: float) -> str:
             lines.append(f"  and {count - _ROWS_A_LIST:,} more")
     if report.not_checked_counts:
         lines.append(f"Not checked: {report.not_checked_text}")
+    if report.changes:
+        lines.append(report.changes)
     lines += ["", *report.summary.notes, f"Report: {folder / 'report.html'}"]
     return "\n".join(map(printable, lines))
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from linkcheck.core.verdicts import Listing
+from linkcheck.core.verdicts import FOUR_LISTS, Listing
 from linkcheck.items import Occurrence, Row, Summary
 
 TITLES = {
@@ -30,10 +30,13 @@ class Report:
 
     summary: Summary
     counts: Counter[str]  # of rows, by list
+    new_counts: Counter[str]
     not_checked_counts: Counter[str]  # by reason
+    resolved_count: int
     rows: Callable[[Listing], Iterator[Row]]
     occurrences: Callable[[str], Iterator[Occurrence]]
     not_checked: Callable[[], Iterator[dict[str, str]]]
+    resolved: Callable[[], Iterator[dict[str, str]]]
 
     @property
     def broken(self) -> int:
@@ -59,6 +62,15 @@ class Report:
             counted(stats["checked"], "address", "addresses"),
         )
         return f"Read {pages} and checked {addresses}, with {counted(stats['requests'], 'request')}"
+
+    @property
+    def changes(self) -> str:
+        """Empty for a first scan."""
+        if not self.summary.previous_date:
+            return ""
+        new = sum(self.new_counts[listing] for listing in FOUR_LISTS)
+        day = self.summary.previous_date[:10]
+        return f"Since the scan of {day}: {new:,} new, {self.resolved_count:,} resolved"
 
     @property
     def not_checked_text(self) -> str:

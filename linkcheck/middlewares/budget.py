@@ -19,7 +19,8 @@ class Budget(Policy):
         if options.max_pages is None and options.max_requests is None:
             raise NotConfigured
         self._max_requests = options.max_requests or math.inf
-        self._let_through = 0
+        progress = self.scan.store.scan.progress
+        self._let_through = progress.requests - progress.requests_before
         self._open: set[Check] = set()  # let through, and perhaps to be sent again
         self._may_be_pages: set[Check] = set()
         self._one_closed = asyncio.Event()
@@ -28,7 +29,9 @@ class Budget(Policy):
         while request not in self._open and not request.is_side_question and self._must_wait(request):
             self._one_closed.clear()
             await self._one_closed.wait()
-        if self._requests_left <= 0:
+        if self.scan.store.resumed and not self.scan.started:
+            self._let_through -= 1  # opening the start page again is no new work
+        elif self._requests_left <= 0:
             raise RefusedError(Skip.MAX_REQUESTS)
         self._let_through += 1
         self._open.add(request)

@@ -38,7 +38,7 @@ class Throttle(Policy):
             return response
         host = self.scan.network.hosts[request.origin.host]
         if host.name not in self._standings:
-            self._standings[host.name] = _Standing(Pace(response.sent_at))
+            self._standings[host.name] = _Standing(Pace(response.sent_at, host.limited_interval))
         standing = self._standings[host.name]
 
         if answer.status == 429 or (answer.status == 503 and "Retry-After" in response.fields):
@@ -68,7 +68,7 @@ class Throttle(Policy):
         if _pause(request, reply, host, standing.pace, asked, most):
             return request.refusals < most
         if len(standing.refused) >= _RUN:  # one address may have a limit of its own
-            host.close(MAX_WAIT)
+            host.close(asked or 0)
         return False
 
     async def _forbidden(self, request: Check, reply: Reply, host: Host, standing: _Standing) -> bool:
@@ -108,6 +108,5 @@ class Throttle(Policy):
 def _pause(request: Check, reply: Reply, host: Host, pace: Pace, asked: float | None, most: int) -> bool:
     if not pace.refuse(reply.sent_at, monotonic(), asked, most, news=not request.refusals):
         return False
-    host.not_before = max(host.not_before, pace.since)
-    host.limited_interval = pace.interval
+    host.slow_down(pace.since, pace.interval)
     return True

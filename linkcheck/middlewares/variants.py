@@ -19,6 +19,10 @@ class QueryVariants(Policy):
         self._most = self.scan.options.max_variants
         self._tried: defaultdict[str, set[str]] = defaultdict(set)
         self._only_tested: set[str] = set()
+        for address in self.scan.store.addresses.variants_tried() if self.scan.store.resumed else ():
+            path, _, query = address.url.partition("?")
+            if len(self._tried[path]) < self._most:
+                self._tried[path].add(query)
 
     def process_request(self, request: Check) -> None:
         path, _, query = request.url.partition("?")

@@ -15,7 +15,6 @@ from linkcheck.core.urls import hide_password
 from linkcheck.core.verdicts import FOUR_LISTS
 from linkcheck.formats.view import Report
 from linkcheck.items import Row
-from linkcheck.report.build import rows_without_fault
 from linkcheck.scan import Scan
 
 
@@ -38,7 +37,7 @@ class Feeds:
             if isinstance(slot.storage, FileFeedStorage) and not _is_writable(Path(slot.storage.path)):
                 self._scan.fail(_cannot_write(slot.uri))
 
-    async def export(self, report: Report) -> None:
+    async def export(self, report: Report, faultless: Iterator[Row]) -> None:
         if len(self._slots) < len(self._crawler.settings.getdict("FEEDS")):
             raise ScanError("A feed could not be opened: correct its address or format.")
         for slot in self._stores_empty:
@@ -46,7 +45,7 @@ class Feeds:
         if not self._slots:
             return
         # Scrapy takes no more items from a spider that was told to stop, but the feeds are still open.
-        for name, row in self._rows(report):
+        for name, row in self._rows(report, faultless):
             item = {"list": name, **ItemAdapter(row)}
             results = await self._crawler.signals.send_catch_log_async(
                 signals.item_scraped, item=item, response=None, spider=self._crawler.spider, dont_log=OSError
@@ -55,12 +54,12 @@ class Feeds:
                 if isinstance(result, Exception):
                     raise _cannot_write(self._slots[0].uri) if isinstance(result, OSError) else result
 
-    def _rows(self, report: Report) -> Iterator[tuple[str | None, Row]]:
+    def _rows(self, report: Report, faultless: Iterator[Row]) -> Iterator[tuple[str | None, Row]]:
         for listing in FOUR_LISTS:
             for row in report.rows(listing):
                 yield listing.value, row
         if self._scan.options.feed == "all":
-            for row in rows_without_fault(self._scan.store, self._scan.scope):
+            for row in faultless:
                 yield None, row
         if not report.summary.complete:
             yield None, Row(url=report.summary.start, reason="incomplete", message=report.summary.notes[0])

@@ -23,7 +23,15 @@ class Occurrences:
         return cls(Scan.of(crawler))
 
     def process_item(self, item: Any) -> Any:
-        # Nothing here awaits, so an answer and the links in it are always saved together.
+        # Nothing here awaits, so an answer and the links in it are saved together or not at all.
+        try:
+            self._store_fact(item)
+        except Exception as error:
+            self._scan.fail(error)
+            raise
+        return item
+
+    def _store_fact(self, item: object) -> None:
         if isinstance(item, Checked):
             self._record(item)
             self._want_a_second_look(item.address, item.answer)
@@ -31,7 +39,6 @@ class Occurrences:
         elif isinstance(item, Skipped):
             self._store.addresses.skip(item.address, item.why)
             self._frontier.settle(item.address, None)
-        return item
 
     def _record(self, item: Checked) -> None:
         address, answer = item.address, item.answer
@@ -56,7 +63,7 @@ class Occurrences:
         if None in ids:  # no row will show these, and a data: address can be megabytes long
             for index, url in enumerate(found):
                 if url is None:
-                    links.raws[index] = links.texts[index] = ""
+                    links.raws[index], links.texts[index] = "data:", ""
         if "@" in "".join(links.raws):
             links.raws[:] = map(urls.hide_password, links.raws)
             links.texts[:] = map(urls.hide_password, links.texts)

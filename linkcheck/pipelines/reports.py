@@ -9,7 +9,7 @@ from linkcheck.core.errors import ScanError
 from linkcheck.formats import terminal
 from linkcheck.formats.files import write_files
 from linkcheck.pipelines.feeds import Feeds
-from linkcheck.report.build import build_report
+from linkcheck.report.build import ReportBuilder
 from linkcheck.scan import Scan
 from linkcheck.store.database import cannot_write
 
@@ -37,11 +37,15 @@ class Reports:
     async def _publish(self) -> None:
         scan = self._scan
         scan.save()
-        report = build_report(scan.store, scan.scope, scan.options, scan.stopped_by, scan.notes())
+        builder = ReportBuilder(scan.store, scan.scope, scan.options)
+        report = builder.build(scan.stopped_by, scan.notes())
         try:
             write_files(report, scan.options.out)
         except OSError as error:
             raise cannot_write(scan.options.out, error) from None
+        scan.store.scan.progress.reported = True
+        scan.store.prune(scan.options.keep)
         scan.save()
-        await self._feeds.export(report)
+        await self._feeds.export(report, builder.rows_without_fault())
+        scan.summary = report.summary
         scan.outcome = terminal.summarise(report, scan.options.out, monotonic() - scan.began)

@@ -3,41 +3,44 @@
 from collections.abc import Iterator, Set
 from functools import lru_cache
 
-from linkcheck.core import fragments, verdicts
+from linkcheck.core import fragments
+from linkcheck.core.chains import Chain
 from linkcheck.core.content import Kind
-from linkcheck.core.extract.document import tidy
 from linkcheck.core.verdicts import Listing
 from linkcheck.items import Occurrence
-from linkcheck.report.judge import Decision, Judge
+from linkcheck.report.judge import Judge
+from linkcheck.report.rows import place_of
 from linkcheck.store.store import Store
 
 _STILL_OPENS = (Listing.INTERNAL_REDIRECTS, Listing.EXTERNAL_REDIRECTS)
 
 
-def missing_anchors(store: Store, judge: Judge) -> Iterator[tuple[str, Decision, Occurrence]]:
-    """Each such link: its address with the fragment, the decision on that, and where it is written."""
+class Anchors:
+    def __init__(self, store: Store, judge: Judge) -> None:
+        self._store = store
+        self._judge = judge
+        self._page = lru_cache(maxsize=2048)(self._find_page)
 
-    @lru_cache(maxsize=2048)
-    def page_of(target: int) -> tuple[Decision, Set[str]] | None:
-        decision = judge.decide(store.addresses.get(target))
+    def has(self, address_id: int, fragment: str) -> bool | None:
+        """None if the scan cannot tell."""
+        page = self._page(address_id)
+        return fragments.exists(fragment, page[1], page[0].final_url) if page else None
+
+    def missing(self) -> Iterator[tuple[str, int, Occurrence]]:
+        """Each such link: its address with the fragment, its address's id, and where it is written."""
+        for document, targets in self._store.documents.all():
+            for (source, raw, text), target in zip(document, targets, strict=True):
+                if not (target and "#" in raw and source.kind in (Kind.PAGE, Kind.FRAME)):
+                    continue
+                fragment = fragments.to_check(raw)
+                if fragment and self.has(target, fragment) is False:
+                    url = fragments.with_fragment(self._store.addresses.get(target).url, fragment)
+                    yield url, target, place_of(document.url, source, raw, text)
+
+    def _find_page(self, address_id: int) -> tuple[Chain, Set[str]] | None:
+        decision = self._judge.decide(self._store.addresses.get(address_id))
         opens = decision.verdict is None or decision.verdict.listing in _STILL_OPENS
         if not opens or decision.not_checked or decision.chain.fragment:
             return None
-        anchors = store.documents.anchors_of(decision.chain.final_url)
-        return None if anchors is None else (decision, anchors)
-
-    for document, targets in store.documents.all():
-        for (source, raw, text), target in zip(document, targets, strict=True):
-            fragment = (
-                target and "#" in raw and source.kind in (Kind.PAGE, Kind.FRAME) and fragments.to_check(raw)
-            )
-            if fragment and (page := page_of(target)):
-                decision, anchors = page
-                if not fragments.exists(fragment, anchors, decision.chain.final_url):
-                    yield (
-                        fragments.with_fragment(decision.chain.url, fragment),
-                        Decision(decision.chain, decision.own, verdicts.MISSING_FRAGMENT),
-                        Occurrence(
-                            document.url, raw, source.element, source.attribute, source.kind, tidy(text)
-                        ),
-                    )
+        anchors = self._store.documents.anchors_of(decision.chain.final_url)
+        return None if anchors is None else (decision.chain, anchors)

@@ -1,18 +1,19 @@
 """Draws a scan's findings from its facts."""
 
-from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from linkcheck.core import verdicts
-from linkcheck.core.extract.document import tidy
 from linkcheck.core.scope import Scope
 from linkcheck.core.verdicts import Listing
 from linkcheck.formats.view import Report
 from linkcheck.items import Occurrence, Row, Summary
 from linkcheck.options import Options
 from linkcheck.report import coverage, rows
-from linkcheck.report.anchors import missing_anchors
+from linkcheck.report.anchors import Anchors
+from linkcheck.report.changes import Changes
 from linkcheck.report.judge import Decision, Judge
+from linkcheck.store.findings import Findings
 from linkcheck.store.store import Store
 
 NEEDS_RENDER = (
@@ -20,100 +21,116 @@ NEEDS_RENDER = (
 )
 
 
-def build_report(
-    store: Store, scope: Scope, options: Options, stopped_by: str | None, notes: list[str]
-) -> Report:
-    findings = store.findings
-    findings.clear()
-    offline = coverage.is_offline(store, scope)
-    judge = Judge(store, scope, offline)
-    statuses = store.addresses.working_statuses()
-    decided: dict[str, Decision] = {}
-    wanted: dict[int, str] = {}
-    for address in store.addresses.linked(working=False):
-        decision = judge.decide(address)
-        if decision.not_checked:
-            findings.add_not_checked(address.url, decision.not_checked)
-            continue
-        statuses[_status_of(decision)] += 1
-        if decision.verdict:
-            decided[address.url], wanted[address.id] = decision, address.url
+class ReportBuilder:
+    def __init__(self, store: Store, scope: Scope, options: Options) -> None:
+        self._store = store
+        self._scope = scope
+        self._options = options
+        self._findings = store.findings
+        self._offline = coverage.is_offline(store, scope)
+        self._judge = Judge(store, scope, self._offline)
+        self._anchors = Anchors(store, self._judge)
+        self._changes = Changes(store, self._judge, self._anchors)
+        self._statuses = store.addresses.working_statuses()
+        start = store.documents.text_of(scope.start_page or "")
+        self._saw_an_app_shell = bool(start and start.shell)
 
-    findings.add_occurrences(_occurrences(store, wanted))
-    for url, decision, occurrence in missing_anchors(store, judge) if scope.fragments else ():
-        statuses[_status_of(decision)] += url not in decided
-        decided[url] = decision
-        findings.add_occurrences([(url, occurrence)])
-    for url, decision in decided.items():
-        _add_row(store, url, decision)
+    def build(self, stopped_by: str | None, notes: list[str]) -> Report:
+        self._store.scans.drop_findings(self._store.scan)  # a resumed scan has some
+        self._add_address_rows()
+        if self._scope.fragments:
+            self._add_anchor_rows()
+        self._changes.resolve_or_remember()
+        self._store.scan.summary = summary = self._summary(stopped_by, notes)
+        return stored_report(summary, self._findings)
 
-    cut_short_by = coverage.causes(store, stopped_by, offline)
-    notes = coverage.notes(store, cut_short_by, options) + notes
-    if not options.render and _draws_with_scripts(store, scope, decided):
-        notes.append(NEEDS_RENDER)
-    summary = Summary(
-        start=options.start.url,
-        date=store.began,
-        complete=not cut_short_by,
-        stopped_by=cut_short_by[0] if cut_short_by else None,
-        notes=notes,
-        stats=_stats(store, statuses),
-    )
-    store.record_summary(summary)
+    def rows_without_fault(self) -> Iterator[Row]:
+        """Every address that was checked and is in none of the four lists."""
+        for address in self._store.addresses.linked(working=True):
+            decision = self._judge.decide(address)
+            in_a_list = decision.verdict and decision.verdict.listing is not Listing.EXTERNAL_REDIRECTS
+            if not (decision.not_checked or in_a_list):
+                yield rows.describe(address.url, decision)
+
+    def _add_address_rows(self) -> None:
+        with_row: dict[int, str] = {}  # deciding twice costs less than holding every decision
+        for address in self._store.addresses.linked(working=False):
+            decision = self._judge.decide(address)
+            if decision.not_checked:
+                self._findings.add_not_checked(address.url, decision.not_checked)
+                continue
+            self._count(decision)
+            if decision.verdict:
+                with_row[address.id] = address.url
+        self._findings.add_occurrences(self._occurrences(with_row))
+        for address_id, url in with_row.items():
+            self._add_row(url, self._judge.decide(self._store.addresses.get(address_id)))
+
+    def _add_anchor_rows(self) -> None:
+        with_row: dict[str, int] = {}
+        for url, address_id, place in self._anchors.missing():
+            with_row[url] = address_id
+            self._findings.add_occurrences([(url, place)])
+        for url, address_id in with_row.items():
+            decision = self._judge.decide(self._store.addresses.get(address_id))
+            self._count(decision)
+            self._add_row(url, replace(decision, verdict=verdicts.MISSING_FRAGMENT))
+
+    def _occurrences(self, wanted: dict[int, str]) -> Iterator[tuple[str, Occurrence]]:
+        for document, targets in self._store.documents.linking_to(wanted.keys()):
+            for index in [index for index, target in enumerate(targets) if target in wanted]:
+                yield wanted[targets[index]], rows.place_of(document.url, *document.link_at(index))
+
+    def _count(self, decision: Decision) -> None:
+        answer = decision.chain.answer
+        self._statuses[str(answer.status) if answer and answer.status else "none"] += 1
+
+    def _add_row(self, url: str, decision: Decision) -> None:
+        assert decision.verdict
+        self._saw_an_app_shell |= decision.verdict is verdicts.APP_SHELL
+        row = rows.describe(url, decision)
+        rows.add_places(row, self._findings.occurrences(url))
+        # The start address and /sitemap.xml need no link to them, and have a row only if they cannot be read.
+        if row.pages or row.reason == "unreadable":
+            listing = rows.listing_of(row, decision.verdict.listing)
+            self._changes.date(row, listing)
+            self._findings.add_row(listing, row)
+
+    def _summary(self, stopped_by: str | None, notes: list[str]) -> Summary:
+        store = self._store
+        cut_short_by = coverage.causes(store, stopped_by, self._offline)
+        notes = coverage.notes(store, cut_short_by, self._options) + notes
+        if self._saw_an_app_shell and not self._options.render:
+            notes.append(NEEDS_RENDER)
+        counts, checked = self._findings.row_counts(), self._statuses.total()
+        broken = counts[Listing.BROKEN_LINKS] + counts[Listing.BROKEN_IMAGES]
+        return Summary(
+            start=self._options.start.url,
+            scan=store.scan.id,
+            date=store.scan.began,
+            previous_date=store.previous_date,
+            complete=not cut_short_by,
+            stopped_by=cut_short_by[0] if cut_short_by else None,
+            notes=notes,
+            stats={
+                "pages_read": store.documents.page_count(),
+                "requests": store.scan.progress.requests,
+                "checked": checked,
+                "broken_percent": round(100 * broken / checked, 2) if checked else 0.0,
+                "statuses": dict(sorted(self._statuses.items())),
+            },
+        )
+
+
+def stored_report(summary: Summary, findings: Findings) -> Report:
     return Report(
         summary,
         findings.row_counts(),
+        findings.new_counts(),
         findings.not_checked_counts(),
+        findings.resolved_count(),
         findings.rows,
         findings.occurrences,
         findings.not_checked,
+        findings.resolved,
     )
-
-
-def rows_without_fault(store: Store, scope: Scope) -> Iterator[Row]:
-    """Every address that was checked and is in none of the four lists."""
-    judge = Judge(store, scope, coverage.is_offline(store, scope))
-    for address in store.addresses.linked(working=True):
-        decision = judge.decide(address)
-        in_a_list = decision.verdict and decision.verdict.listing is not Listing.EXTERNAL_REDIRECTS
-        if not (decision.not_checked or in_a_list):
-            yield rows.describe(address.url, decision)
-
-
-def _add_row(store: Store, url: str, decision: Decision) -> None:
-    assert decision.verdict
-    row = rows.describe(url, decision)
-    rows.add_places(row, store.findings.occurrences(url))
-    # The start address and /sitemap.xml need no link to them, and have a row only if they cannot be read.
-    if row.pages or row.reason == "unreadable":
-        store.findings.add_row(rows.listing_of(row, decision.verdict.listing), row)
-
-
-def _occurrences(store: Store, wanted: dict[int, str]) -> Iterator[tuple[str, Occurrence]]:
-    for document, targets in store.documents.linking_to(wanted.keys()):
-        for index in [index for index, target in enumerate(targets) if target in wanted]:
-            source, raw, text = document.link_at(index)
-            place = Occurrence(document.url, raw, source.element, source.attribute, source.kind, tidy(text))
-            yield wanted[targets[index]], place
-
-
-def _draws_with_scripts(store: Store, scope: Scope, decided: dict[str, Decision]) -> bool:
-    start = store.documents.text_of(scope.start_page or "")
-    return bool(start and start.shell) or any(each.verdict is verdicts.APP_SHELL for each in decided.values())
-
-
-def _status_of(decision: Decision) -> str:
-    answer = decision.chain.answer
-    return str(answer.status) if answer and answer.status else "none"
-
-
-def _stats(store: Store, statuses: Counter[str]) -> dict[str, object]:
-    counts = store.findings.row_counts()
-    broken, checked = counts[Listing.BROKEN_LINKS] + counts[Listing.BROKEN_IMAGES], statuses.total()
-    return {
-        "pages_read": store.documents.page_count(),
-        "requests": store.requests,
-        "checked": checked,
-        "broken_percent": round(100 * broken / checked, 2) if checked else 0.0,
-        "statuses": dict(sorted(statuses.items())),
-    }

@@ -11,9 +11,10 @@ OFFLINE_HOSTS = 5
 _MANY_403 = 3
 _LIMITS = (Skip.MAX_PAGES, Skip.MAX_REQUESTS, Skip.MAX_LINKS, Skip.MAX_DEPTH, Skip.MAX_VARIANTS)
 _NOT_LIMITS = {
-    "interrupted": "it was interrupted. Run it again",
-    "offline": "this machine's network, or the site, was down. Run it again once they are up",
-    "blocked": "the site blocked or throttled it. Have it let linkcheck in, or lower rate, and run it again",
+    "interrupted": "it was interrupted. Go on with resume=true",
+    "offline": "this machine's network, or the site, was down. Once they are up, go on with resume=true",
+    "blocked": "the site blocked or throttled it. Have it let linkcheck in, or lower rate, "
+    "and go on with resume=true",
 }
 _WEIGHTIEST_FIRST = (*_NOT_LIMITS, "deadline", *_LIMITS)
 
@@ -29,14 +30,18 @@ def is_offline(store: Store, scope: Scope) -> bool:
     return all(map(scope.is_own, store.addresses.answered_but_for(not_reached)))
 
 
+def is_blocked(store: Store) -> bool:
+    walled, forbidden = store.addresses.pages_refused()
+    # A few 403s are a part of the site that is closed. Mostly 403s is a firewall.
+    return bool(walled) or forbidden >= max(_MANY_403, store.documents.page_count())
+
+
 def causes(store: Store, stopped_by: str | None, offline: bool) -> list[str]:
     """All that cut the scan short."""
     found = {stopped_by, *store.addresses.skip_counts()}
     if offline:
         found.add("offline")
-    walled, forbidden = store.addresses.pages_refused()
-    # A few 403s are a part of the site that is closed. Mostly 403s is a firewall.
-    if walled or forbidden >= max(_MANY_403, store.documents.page_count()):
+    if is_blocked(store):
         found.add("blocked")
     return [str(cause) for cause in _WEIGHTIEST_FIRST if cause in found]
 
@@ -53,4 +58,4 @@ def _why_incomplete(cut_short_by: list[str], options: Options) -> str:
         return f"The scan is incomplete: {_NOT_LIMITS[cut_short_by[0]]}."
     limits = " and ".join(f"{name}={getattr(options, name):.12g}" for name in cut_short_by)
     way_on = "a higher limit" if options.profile == "full" else "profile=full, or a higher limit"
-    return f"The scan is incomplete: it was cut short by {limits}. To go on, run it again with {way_on}."
+    return f"The scan is incomplete: it was cut short by {limits}. Go on with resume=true and {way_on}."

@@ -45,6 +45,8 @@ class Judge:
         own = self._scope.is_own(address.url)
         if answer is None:
             return Decision(chain, own, not_checked=self._why_not_checked(chain.final_url))
+        if self._scope.refusal(address.url, address.needs | Need.SAFE) is Skip.EXCLUDED:
+            return Decision(chain, own, not_checked="excluded")  # since the scan was resumed
         if self._offline and answer.fault in NO_CONNECTION and not self._scope.is_own(chain.final_url):
             return Decision(chain, own, not_checked="offline")
         try:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from linkcheck.core import content
 from linkcheck.core.content import Kind
+from linkcheck.core.extract.document import Source, tidy
 from linkcheck.core.verdicts import Listing
 from linkcheck.items import Occurrence, Row
 from linkcheck.report.judge import Decision
@@ -28,6 +29,10 @@ def describe(url: str, decision: Decision) -> Row:
         row.reason, row.certainty = verdict.reason, verdict.certainty
         row.message, row.advice = verdict.message, verdict.advice
     return row
+
+
+def place_of(page: str, source: Source, raw: str, text: str) -> Occurrence:
+    return Occurrence(page, raw, source.element, source.attribute, source.kind, tidy(text))
 
 
 def add_places(row: Row, occurrences: Iterable[Occurrence]) -> None:

@@ -9,9 +9,11 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 
 from linkcheck.core.facts import Address, Skip
+from linkcheck.crawl.cache import Cache
 from linkcheck.crawl.dispatcher import Dispatcher
 from linkcheck.crawl.error_page import find_error_page
 from linkcheck.crawl.reading import Reader
+from linkcheck.crawl.resume import restore_frontier, restore_limits
 from linkcheck.crawl.second_look import queue_doubts
 from linkcheck.crawl.sitemaps import find_sitemaps
 from linkcheck.crawl.start import cannot_scan, open_start
@@ -36,7 +38,10 @@ class SiteSpider(Spider):
         """Takes the options as a mapping or by name. `_job` comes from Scrapyd. Raises ScanError."""
         super().__init__(_job=_job)
         self.scan = Scan(Options.parse({**(options or {}), **named}))
+        if self.scan.store.resumed:
+            restore_limits(self.scan)
         self._reader = Reader(self.scan)
+        self._cache = Cache(self.scan)
         self._dispatcher = Dispatcher(self.scan, self._visit)
 
     @classmethod
@@ -76,6 +81,9 @@ class SiteSpider(Spider):
         start_page = scan.scope.start_page
         assert start_page
         scan.started = True
+        if scan.store.resumed:
+            restore_frontier(scan)
+        scan.save()
         scan.error_page = await find_error_page(scan, start_page, self._visit)
         if scan.options.sitemap and (robots_txt := await find_sitemaps(self.crawler, start_page)):
             await self._process(robots_txt)
@@ -90,14 +98,15 @@ class SiteSpider(Spider):
 
     async def _visit(self, address: Address) -> None:
         reading = self.scan.frontier.reading(address.url, address.needs, address.depth)
-        item: Checked | Skipped
+        await self._process(self._cache.result_for(address, reading) or await self._check(address, reading))
+
+    async def _check(self, address: Address, reading: int) -> Checked | Skipped:
         try:
             reply = await send(self.crawler, Check(address.url, address.needs, reading, address))
-            item = await self._reader.read(address, reply)
+            return await self._reader.read(address, reply)
         except RefusedError as refusal:
             self._dispatcher.halted |= refusal.why is Skip.MAX_REQUESTS
-            item = Skipped(address, refusal.why)
-        await self._process(item)
+            return Skipped(address, refusal.why)
 
     async def _process(self, item: Checked | Skipped) -> None:
         await self.crawler.engine.scraper.itemproc.process_item_async(item)

@@ -10,13 +10,15 @@ from linkcheck.core.facts import Address, Answer, Fault, Hop, Need, Skip
 
 _ADDRESS = "id, addresses.url, needs, depth, hops"
 _ANSWER = """coalesce(answers.url, addresses.url), status, fault, detail, method, location, content_type,
-    duration_ms, read_for, via"""
+    duration_ms, read_for, etag, checked_at, via"""
 _ANSWERED = "addresses JOIN answers ON address = id WHERE scan = ?"
 _LINKED = f"addresses LEFT JOIN answers ON address = id WHERE scan = ? AND needs & {Need.LINKED}"
 _HAS_TEXT = "EXISTS (SELECT 1 FROM texts WHERE texts.address = id)"
 _PLAINLY_WORKS = (
     f"coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0) AND NOT {_HAS_TEXT}"
 )
+_TO_BE_READ = f"read_for & {Need.PAGE | Need.STYLESHEET}"
+_WALLED = f"(fault IN ('{Fault.BOT_WALL}', '{Fault.HOST_CLOSED}') OR status = 429)"
 
 
 class Addresses:
@@ -67,7 +69,7 @@ class Addresses:
 
     def record(self, address: Address, answer: Answer) -> None:
         self._db.execute(
-            "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 address.id,
                 None if answer.url == address.url else answer.url,
@@ -79,6 +81,8 @@ class Addresses:
                 answer.content_type,
                 answer.duration_ms,
                 answer.read_for,
+                answer.etag,
+                answer.checked_at,
                 json.dumps(answer.via) if answer.via else None,
             ),
         )
@@ -117,11 +121,39 @@ class Addresses:
     def pages_refused(self) -> tuple[int, int]:
         """How many of the site's pages a bot wall or rate limit kept unread, and how many a plain 403."""
         walled, forbidden = self._db.execute(
-            f"""SELECT total(fault IN ({_listed({Fault.BOT_WALL, Fault.HOST_CLOSED})}) OR status = 429),
-            total(status = 403) FROM {_ANSWERED} AND read_for & {Need.PAGE | Need.STYLESHEET}""",
-            (self._scan,),
+            f"SELECT total({_WALLED}), total(status = 403) FROM {_ANSWERED} AND {_TO_BE_READ}", (self._scan,)
         ).fetchone()
         return int(walled), int(forbidden)
+
+    def forget_refused_pages(self) -> None:
+        self._forget(f"{_TO_BE_READ} AND ({_WALLED} OR status = 403)")
+
+    def forget_answers(self, faults: Set[Fault]) -> None:
+        self._forget(f"fault IN ({_listed(faults)})")
+
+    def _forget(self, condition: str) -> None:
+        self._db.execute(
+            f"DELETE FROM answers WHERE address IN (SELECT id FROM {_ANSWERED} AND {condition})",
+            (self._scan,),
+        )
+
+    def unsettled(self) -> Iterator[Address]:
+        """Those that may have something left to ask, with their skips lifted. The caller may add more."""
+        self._db.execute("UPDATE addresses SET skip = NULL WHERE scan = ? AND skip NOTNULL", (self._scan,))
+        query = f"""SELECT {_ADDRESS} FROM addresses NOT INDEXED LEFT JOIN answers ON address = id
+            WHERE scan = ? AND id > ?
+            AND (address ISNULL OR location NOTNULL OR via NOTNULL OR needs & {Need.BODY} & ~read_for)
+            ORDER BY id LIMIT 1000"""
+        last = 0
+        while rows := self._db.execute(query, (self._scan, last)).fetchall():
+            yield from (Address(*row) for row in rows)
+            last = rows[-1][0]
+
+    def variants_tried(self) -> Iterator[Address]:
+        """Answered addresses that have a query, and are no more than links to pages."""
+        query = f"""SELECT {_ADDRESS} FROM {_ANSWERED} AND NOT needs & {Need.UNCAPPED}
+            AND instr(addresses.url, '?') AND fault IS NOT '{Fault.INVALID_URL}' ORDER BY id"""
+        return (Address(*row) for row in self._db.execute(query, (self._scan,)))
 
     def working_statuses(self) -> Counter[str]:
         """Of the linked addresses that simply answered with success."""
@@ -138,5 +170,5 @@ def _listed(faults: Set[Fault]) -> str:
 def _answer(row: tuple[Any, ...]) -> Answer:
     answer = Answer(*row)
     answer.fault = Fault(answer.fault) if answer.fault else None
-    answer.via = tuple(Hop(*hop) for hop in json.loads(row[9])) if answer.via else ()
+    answer.via = tuple(Hop(*hop) for hop in json.loads(row[-1])) if answer.via else ()
     return answer

@@ -1,5 +1,6 @@
 """Opens a site's store, for one scan at a time, in the current format."""
 
+import errno
 import sqlite3
 from importlib.resources import files
 from pathlib import Path
@@ -7,7 +8,8 @@ from pathlib import Path
 from linkcheck.core.errors import ScanError
 
 FILE_NAME = "store.sqlite"
-FORMAT = 1
+# Step N takes a store from format N - 1 to format N. A released step never changes.
+MIGRATIONS = [files("linkcheck.store").joinpath("migrations", name).read_text("utf-8") for name in ("1.sql",)]
 _APPLICATION_ID = 0x4C4E4B43  # "LNKC"
 
 
@@ -33,16 +35,18 @@ def _prepare(db: sqlite3.Connection, path: Path) -> None:
     (application,) = db.execute("PRAGMA application_id").fetchone()
     if application != _APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_master").fetchone():
         raise ScanError(f"{path} is not a linkcheck store: move it away, or choose another folder with out.")
-    if version > FORMAT:
+    if version > len(MIGRATIONS):
         raise ScanError(
             f"{path} was written by a newer linkcheck: upgrade, or choose another folder with out."
         )
 
+    if version and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        raise _damaged(path.parent)
+
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = NORMAL")
     db.execute("PRAGMA cache_size = -16000")
-    for step in range(version + 1, FORMAT + 1):
-        script = files("linkcheck.store").joinpath("migrations", f"{step}.sql").read_text("utf-8")
+    for step, script in enumerate(MIGRATIONS[version:], version + 1):
         stamp = f"PRAGMA user_version = {step}; PRAGMA application_id = {_APPLICATION_ID}"
         db.executescript(f"BEGIN; {script}; {stamp}; COMMIT")
     db.executescript("BEGIN EXCLUSIVE; COMMIT")
@@ -52,12 +56,24 @@ def explain(folder: Path, error: sqlite3.Error) -> ScanError:
     name = getattr(error, "sqlite_errorname", "")
     if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         return ScanError(f"Another scan is using {folder}: wait for it, or choose another folder with out.")
-    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-        return ScanError(f"{folder / FILE_NAME} is damaged: move it away, or choose another folder with out.")
+    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or "no such" in str(error):
+        return _damaged(folder)
+    if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+        return _no_room(folder, error)
     return cannot_write(folder, error)
 
 
+def _no_room(folder: Path, cause: object) -> ScanError:
+    return ScanError(f"Cannot write to {folder} ({cause}): make room, and go on with resume=true.")
+
+
+def _damaged(folder: Path) -> ScanError:
+    return ScanError(f"{folder / FILE_NAME} is damaged: move it away, or choose another folder with out.")
+
+
 def cannot_write(folder: Path, error: Exception) -> ScanError:
+    if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return _no_room(folder, "the disk is full")
     cause = getattr(error, "strerror", None) or error
     return ScanError(
         f"Cannot write to {folder} ({cause}): make it writable, or choose another folder with out."

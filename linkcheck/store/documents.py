@@ -53,6 +53,20 @@ class Documents:
         text = self._json("text", "texts", url)
         return PageText(**text) if text else None
 
+    def targets_of(self, url: str) -> Targets | None:
+        row = self._db.execute(f"SELECT targets FROM {_OF_SCAN} AND url = ?", (self._scan, url)).fetchone()
+        return _unpacked(row[0]) if row else None
+
+    def of(self, url: str) -> Document | None:
+        row = self._db.execute(
+            f"SELECT id, anchors FROM {_OF_SCAN} AND url = ?", (self._scan, url)
+        ).fetchone()
+        if row is None:
+            return None
+        document = self._load(row[0], url)
+        document.anchors, document.text = row[1] and json.loads(row[1]), self.text_of(url)
+        return document
+
     def all(self) -> Iterator[tuple[Document, Targets]]:
         """Nearest first."""
         return ((self._load(address_id, url), targets) for address_id, url, targets in self._targets())
@@ -76,7 +90,7 @@ class Documents:
             (packed,) = self._db.execute(
                 "SELECT targets FROM documents WHERE address = ?", (address_id,)
             ).fetchone()
-            yield address_id, url, struct.unpack(f"<{len(packed) // 8}q", packed)
+            yield address_id, url, _unpacked(packed)
 
     def _load(self, address_id: int, url: str) -> Document:
         title, stored = self._db.execute(
@@ -88,3 +102,7 @@ class Documents:
             for (element, attribute, kind, *marks), columns in sources
         }
         return Document(url, base, encoding, title, links)
+
+
+def _unpacked(targets: bytes) -> Targets:
+    return struct.unpack(f"<{len(targets) // 8}q", targets)

@@ -15,10 +15,6 @@ class Findings:
         self._db = db
         self._scan = scan
 
-    def clear(self) -> None:
-        for table in ("findings", "occurrences", "not_checked"):
-            self._db.execute(f"DELETE FROM {table} WHERE scan = ?", (self._scan,))
-
     def add_occurrences(self, found: Iterable[tuple[str, Occurrence]]) -> None:
         self._db.executemany(
             "INSERT INTO occurrences VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -36,8 +32,16 @@ class Findings:
 
     def add_row(self, listing: Listing, row: Row) -> None:
         self._db.execute(
-            "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?)",
-            (self._scan, row.url, listing, row.page_count, row.occurrence_count, json.dumps(vars(row))),
+            "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (
+                self._scan,
+                row.url,
+                listing,
+                row.change,
+                row.page_count,
+                row.occurrence_count,
+                json.dumps(vars(row)),
+            ),
         )
 
     def rows(self, listing: Listing) -> Iterator[Row]:
@@ -51,6 +55,31 @@ class Findings:
 
     def row_counts(self) -> Counter[str]:
         return self._counts("SELECT list, count(*) FROM findings WHERE scan = ? GROUP BY list")
+
+    def new_counts(self) -> Counter[str]:
+        return self._counts(
+            "SELECT list, count(*) FROM findings WHERE scan = ? AND change = 'new' GROUP BY list"
+        )
+
+    def list_of(self, url: str) -> str | None:
+        row = self._db.execute(
+            "SELECT list FROM findings WHERE scan = ? AND url = ?", (self._scan, url)
+        ).fetchone()
+        return row[0] if row else None
+
+    def add_resolved(self, url: str, listing: str, reason: str, first_seen: str) -> None:
+        values = (self._scan, url, listing, reason, first_seen)
+        self._db.execute("INSERT OR IGNORE INTO resolved VALUES (?, ?, ?, ?, ?)", values)
+
+    def resolved(self) -> Iterator[dict[str, str]]:
+        names = ("url", "list", "reason", "first_seen")
+        rows = self._db.execute(
+            f"SELECT {', '.join(names)} FROM resolved WHERE scan = ? ORDER BY url", (self._scan,)
+        )
+        return (dict(zip(names, row, strict=True)) for row in rows)
+
+    def resolved_count(self) -> int:
+        return self._counts("SELECT list, count(*) FROM resolved WHERE scan = ? GROUP BY list").total()
 
     def add_not_checked(self, url: str, reason: str) -> None:
         self._db.execute("INSERT OR IGNORE INTO not_checked VALUES (?, ?, ?)", (self._scan, url, reason))

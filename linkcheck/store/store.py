@@ -1,64 +1,108 @@
 """A site's store, opened for one scan."""
 
-import json
-import secrets
+import sqlite3
 from contextlib import suppress
-from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
-from linkcheck.items import Summary
+from linkcheck.core import urls
+from linkcheck.core.errors import ScanError
 from linkcheck.store import database
 from linkcheck.store.addresses import Addresses
 from linkcheck.store.documents import Documents
 from linkcheck.store.findings import Findings
+from linkcheck.store.history import History
 from linkcheck.store.queue import Queue
+from linkcheck.store.scans import ScanRecord, Scans
+
+
+class EarlierScan(NamedTuple):
+    record: ScanRecord
+    addresses: Addresses
+    documents: Documents
+    findings: Findings
 
 
 class Store:
     """Nothing is kept before `commit`, so a scan that fails to start leaves the store as it was."""
 
-    def __init__(self, folder: Path, start: str) -> None:
+    def __init__(self, folder: Path, start: str, mode: list[str], resume: bool) -> None:
+        """Raises ScanError."""
         self._folder = folder
         self._made_folder = not folder.exists()
-        self._db = database.connect(folder)
-        self.queue = Queue(self._db)
-        self.began = datetime.now(UTC).isoformat(timespec="seconds")
-        for table in (
-            "scans",
-            "addresses",
-            "answers",
-            "documents",
-            "texts",
-            "findings",
-            "occurrences",
-            "not_checked",
-        ):
-            self._db.execute(f"DELETE FROM {table}")
-        self.made_up_name = f"lc{secrets.token_hex(8)}"
-        added = self._db.execute(
-            "INSERT INTO scans (start, began, made_up_name) VALUES (?, ?, ?)",
-            (start, self.began, self.made_up_name),
-        )
-        self._scan = added.lastrowid or 0
-        self.requests = 0
-        self.addresses = Addresses(self._db, self._scan)
-        self.documents = Documents(self._db, self._scan)
-        self.findings = Findings(self._db, self._scan)
+        self._db = db = database.connect(folder)
+        self.scans = Scans(db)
+        try:
+            self.queue = Queue(db)
+            known = self.scans.all()
+            self.resumed = bool(resume and known and not known[-1].complete)
+            self.scan = self._choose_scan(known, start, mode)
+        except (ScanError, sqlite3.Error) as error:
+            self.close()
+            raise error if isinstance(error, ScanError) else database.explain(folder, error) from None
+        self._earlier = [scan for scan in known if scan is not self.scan and scan.summary]
+        self.previous_date = self._earlier[-1].began if self._earlier else None
+        self.made_up_name = self.scan.made_up_name
+        self.addresses = Addresses(db, self.scan.id)
+        self.documents = Documents(db, self.scan.id)
+        self.findings = Findings(db, self.scan.id)
+        self.history = History(db, self.scan.id, self._earlier[-1].id if self._earlier else None)
 
-    def commit(self, requests: int) -> None:
-        self.requests = requests
-        self._db.execute("UPDATE scans SET requests = ? WHERE id = ?", (requests, self._scan))
+    def _choose_scan(self, known: list[ScanRecord], start: str, mode: list[str]) -> ScanRecord:
+        if known and urls.site_of(known[-1].start) != urls.site_of(start):
+            raise ScanError(
+                f"{self._folder} holds the scans of {known[-1].start}: choose another folder with out."
+            )
+        if self.resumed:
+            if known[-1].mode != mode:
+                differing = " and ".join(sorted(set(known[-1].mode) ^ set(mode)))
+                raise ScanError(
+                    f"The scan in {self._folder} was begun with another choice of {differing}: "
+                    "choose as it did, or leave resume out to start afresh."
+                )
+            return known[-1]
+        if known and known[-1].summary is None:
+            self.scans.drop(known[-1])  # it was killed, and has no report
+        return self.scans.add(start, mode)
+
+    def earlier_facts(self) -> list[EarlierScan]:
+        """The scans that still have their facts, latest first."""
+        db = self._db
+        return [
+            EarlierScan(scan, Addresses(db, scan.id), Documents(db, scan.id), Findings(db, scan.id))
+            for scan in _with_facts(self._earlier)
+        ]
+
+    def prune(self, keep: int) -> None:
+        """For a scan that has its report."""
+        scans = [*self._earlier, self.scan]
+        # A scan that may be resumed will be compared with the one before it again.
+        kept = scans[-(keep if self.scan.complete else max(keep, 2)) :]
+        for scan in scans:
+            if scan not in kept:
+                self.scans.drop(scan)
+            elif scan not in _with_facts(kept):
+                self.scans.drop_facts(scan)
+        self.history.drop_older()
+
+    def commit(self) -> None:
+        self.scans.save(self.scan)
         self._db.commit()
 
-    def record_summary(self, summary: Summary) -> None:
-        self._db.execute("UPDATE scans SET summary = ? WHERE id = ?", (json.dumps(vars(summary)), self._scan))
-
     def close(self) -> None:
-        self._db.rollback()
-        unused = self._db.execute("SELECT 1 FROM scans").fetchone() is None
+        unused = False
+        with suppress(sqlite3.Error):
+            self._db.rollback()
+            unused = not self.scans.all()
         self._db.close()
         if unused:
             (self._folder / database.FILE_NAME).unlink()
             if self._made_folder:
                 with suppress(OSError):
                     self._folder.rmdir()
+
+
+def _with_facts(scans: list[ScanRecord]) -> list[ScanRecord]:
+    """Facts are large, and serve only the next scan: those of the latest, and of the latest complete one."""
+    complete = [scan for scan in scans[:-1] if scan.complete]
+    return scans[-1:] + ([] if scans and scans[-1].complete else complete[-1:])

@@ -10,9 +10,9 @@ from aiohttp.client_proto import ResponseHandler
 from aiohttp.client_reqrep import ConnectionKey
 
 from linkcheck.core import sloppy_http
+from linkcheck.transport.descriptors import MAX_IDLE_CONNECTIONS
 
 MAX_HEAD_BYTES = 256 * 1024  # as in Chromium
-_MAX_IDLE_ORIGINS = 48
 
 
 class _TolerantProtocol(ResponseHandler):
@@ -77,7 +77,7 @@ class _Connector(aiohttp.TCPConnector):
     def _release(self, key: ConnectionKey, protocol: ResponseHandler, *, should_close: bool = False) -> None:
         """Keeps few idle connections, or thousands of hosts would use up the file descriptors."""
         super()._release(key, protocol, should_close=should_close)
-        if len(self._conns) > _MAX_IDLE_ORIGINS:
+        while len(self._conns) > 1 and sum(map(len, self._conns.values())) > MAX_IDLE_CONNECTIONS:
             for idle, _ in self._conns.pop(next(iter(self._conns))):
                 idle.close()
 

@@ -15,6 +15,7 @@ from scrapy.utils.misc import build_from_crawler
 from twisted.internet.defer import Deferred
 
 from linkcheck.core.facts import Fault
+from linkcheck.transport.descriptors import affordable_connections
 from linkcheck.transport.messages import Check, Reply
 from linkcheck.transport.network import Network
 
@@ -22,7 +23,7 @@ from linkcheck.transport.network import Network
 class HostQueueDownloader:
     def __init__(self, crawler: Crawler) -> None:
         self._network = Network.of(crawler)
-        self._connections = asyncio.Semaphore(self._network.options.concurrency)
+        self._connections = asyncio.Semaphore(affordable_connections(self._network.options.concurrency))
         self.handlers = DownloadHandlers(crawler)
         self.middleware = build_from_crawler(DownloaderMiddlewareManager, crawler)
         self.active: set[Request] = set()

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections import OrderedDict
-from time import monotonic
+from time import monotonic, time
+
+from linkcheck.core.pace import MAX_WAIT
 
 _MAX_RESTING = 64
 
@@ -29,10 +31,15 @@ class Host:
             self._least_interval = seconds
             self.not_before = max(self.not_before, monotonic() + seconds)
 
+    def slow_down(self, not_before: float, interval: float) -> None:
+        self.not_before = max(self.not_before, not_before)
+        self.limited_interval = interval
+        self._hosts.limiting.add(self)
+
     def close(self, seconds: float) -> None:
         """The host wants a longer rest than a scan waits, so its remaining links are not asked."""
         self.closed = True
-        self.not_before = max(self.not_before, monotonic() + seconds)
+        self.slow_down(monotonic() + seconds, self.limited_interval)
 
     async def keep_pace(self) -> None:
         while not self.closed and (wait := self.not_before - monotonic()) > 0:
@@ -57,12 +64,24 @@ class Hosts(dict[str, Host]):
         super().__init__()
         self.per_host = per_host
         self.least_interval = 1 / rate if rate else 0.0
+        self.limiting: set[Host] = set()
         self._due: OrderedDict[str, None] = OrderedDict()
         self._changed = asyncio.Event()
 
     def __missing__(self, name: str) -> Host:
         host = self[name] = Host(name, self)
         return host
+
+    def back_off(self) -> dict[str, tuple[float, float]]:
+        """For the hosts that limit the rate: when each may be asked (Unix time), and at what interval."""
+        offset = time() - monotonic()
+        return {host.name: (host.not_before + offset, host.limited_interval) for host in self.limiting}
+
+    def restore(self, back_off: dict[str, tuple[float, float]]) -> None:
+        for name, (until, interval) in back_off.items():
+            wait = until - time()
+            self[name].slow_down(monotonic() + wait, interval)
+            self[name].closed = wait > MAX_WAIT
 
     def mark_due(self, name: str) -> None:
         self._due[name] = None

@@ -1,7 +1,7 @@
 """The download handler for http and https: one request, one exact answer."""
 
 from contextlib import suppress
-from time import monotonic
+from time import monotonic, time
 from urllib.parse import quote
 
 import aiohttp
@@ -54,7 +54,7 @@ class HttpHandler(BaseDownloadHandler):
                 return Reply.unsent(request, error.fault, error.detail)
 
         self._network.requests_sent += 1
-        answer = Answer(request.url, method=request.method, read_for=request.reading)
+        answer = Answer(request.url, method=request.method, read_for=request.reading, checked_at=int(time()))
         began = monotonic()
         try:
             reply = await self._exchange(request, proxy, answer)

@@ -9,6 +9,7 @@ from scrapy.http import Response
 
 from linkcheck.core import urls
 from linkcheck.core.content import Format
+from linkcheck.core.extract.document import Document
 from linkcheck.core.facts import Address, Answer, Fault, Skip
 
 _NO_HEADERS: CIMultiDictProxy[str] = CIMultiDictProxy(CIMultiDict())
@@ -55,6 +56,7 @@ class Reply(Response):
         self.answer = answer
         self.fields = fields  # in place of `headers`, which takes quadratic time to fill
         self.body_format = body_format  # None if the body was not read
+        self.unchanged: Document | None = None  # what an earlier scan read, in place of the body
         self.truncated = truncated
         self.sent = sent
         self.sent_at = monotonic()

@@ -68,7 +68,7 @@ def test_a_report_that_cannot_be_written_fails_the_scan(web, scan):
         ("crawl.reading", "read_html"),
         ("pipelines.occurrences", "Occurrences._want"),
         ("middlewares.retry", "_may_pass"),
-        ("pipelines.reports", "build_report"),
+        ("report.coverage", "causes"),
     ],
 )
 def test_a_crash_fails_the_scan_and_keeps_the_last_report(web, scan, module, function):

@@ -64,9 +64,15 @@ class Scanner:
         self.env = environment(SCRAPY_SETTINGS_MODULE="linkcheck.settings")
 
     def launch(self, *words, **options):
-        command = [sys.executable, "-m", "scrapy", "crawl", "site", *map(str, words)]
         for name, value in (self.defaults | options).items():
-            command += [] if value is None else ["-a", f"{name}={value}"]
+            words += () if value is None else ("-a", f"{name}={value}")
+        return self.start("scrapy", "crawl", "site", *words)
+
+    def run(self, module, *words):
+        return self.finish(self.start(module, *words))
+
+    def start(self, module, *words):
+        command = [sys.executable, "-m", module, *map(str, words)]
         return subprocess.Popen(
             command, cwd=self.folder, env=self.env, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE
         )

@@ -2,8 +2,10 @@ CREATE TABLE scans (
     id INTEGER PRIMARY KEY,
     start TEXT NOT NULL,
     began TEXT NOT NULL,
+    version TEXT NOT NULL,
+    mode TEXT NOT NULL,  -- JSON
     made_up_name TEXT NOT NULL,  -- what probes ask for
-    requests INTEGER NOT NULL DEFAULT 0,
+    progress TEXT NOT NULL,  -- JSON
     summary TEXT  -- JSON; NULL until the scan has a report
 );
 
@@ -31,6 +33,8 @@ CREATE TABLE answers (
     content_type TEXT NOT NULL,
     duration_ms INTEGER NOT NULL,
     read_for INTEGER NOT NULL,
+    etag TEXT NOT NULL,
+    checked_at INTEGER NOT NULL,  -- Unix time
     via TEXT  -- JSON
 );
 
@@ -56,6 +60,7 @@ CREATE TABLE findings (
     scan INTEGER NOT NULL,
     url TEXT NOT NULL,
     list TEXT NOT NULL,
+    change TEXT NOT NULL,
     page_count INTEGER NOT NULL,
     occurrence_count INTEGER NOT NULL,
     row TEXT NOT NULL,  -- JSON
@@ -79,4 +84,34 @@ CREATE TABLE not_checked (
     url TEXT NOT NULL,
     reason TEXT NOT NULL,
     PRIMARY KEY (scan, url)
+) WITHOUT ROWID;
+
+CREATE TABLE resolved (
+    scan INTEGER NOT NULL,
+    url TEXT NOT NULL,
+    list TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    first_seen TEXT NOT NULL,
+    PRIMARY KEY (scan, url)
+) WITHOUT ROWID;
+
+-- History
+
+-- A scan's rows, and the earlier ones that it neither saw nor resolved.
+CREATE TABLE open_rows (
+    scan INTEGER NOT NULL,
+    url TEXT NOT NULL,
+    list TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    first_seen TEXT NOT NULL,
+    mode TEXT NOT NULL,  -- JSON
+    PRIMARY KEY (scan, url, list)
+) WITHOUT ROWID;
+
+-- Pages that held an open row's address, and that this scan did not see without it.
+CREATE TABLE unread_holders (
+    scan INTEGER NOT NULL,
+    url TEXT NOT NULL,
+    page TEXT NOT NULL,
+    PRIMARY KEY (scan, url, page)
 ) WITHOUT ROWID;

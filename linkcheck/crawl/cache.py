@@ -1,0 +1,38 @@
+"""Reuses an earlier scan's healthy results for other sites' links, for `cache_days`."""
+
+from time import time
+
+from linkcheck.core.chains import follow
+from linkcheck.core.facts import Address, Need
+from linkcheck.core.verdicts import Listing
+from linkcheck.items import Checked
+from linkcheck.scan import Scan
+from linkcheck.store.store import EarlierScan
+
+
+class Cache:
+    def __init__(self, scan: Scan) -> None:
+        self._scope = scan.scope
+        self._earlier = scan.store.earlier_facts() if scan.options.cache_days else []
+        self._oldest = time() - scan.options.cache_days * 24 * 3600
+
+    def result_for(self, address: Address, reading: int) -> Checked | None:
+        if not self._earlier or address.needs & Need.GET:
+            return None
+        for scan in self._earlier:
+            if answer := scan.addresses.answer_of(address.url):
+                # The latest answer decides: a link that has failed since is not healthy.
+                fits = answer.checked_at > self._oldest and not answer.via and not reading & ~answer.read_for
+                if not (fits and self._was_healthy(scan, address.url)):
+                    return None
+                return Checked(address, answer, scan.documents.of(address.url) if answer.read_for else None)
+        return None
+
+    def _was_healthy(self, scan: EarlierScan, url: str) -> bool:
+        chain = follow(url, scan.addresses.answer_of)
+        passed = [*(hop.url for hop in chain.hops), chain.final_url]
+        return (
+            bool(chain.answer and chain.answer.works)
+            and not any(map(self._scope.is_own, passed))
+            and scan.findings.list_of(url) in (None, Listing.EXTERNAL_REDIRECTS)
+        )

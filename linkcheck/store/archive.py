@@ -1,0 +1,24 @@
+"""A site's store, opened to write its reports again."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from linkcheck.core.errors import ScanError
+from linkcheck.items import Summary
+from linkcheck.store import database
+from linkcheck.store.findings import Findings
+from linkcheck.store.scans import Scans
+
+
+@contextmanager
+def reported_scans(folder: Path) -> Iterator[dict[int, tuple[Summary, Findings]]]:
+    """By number, oldest first. Raises ScanError."""
+    nothing = ScanError(f"{folder} holds no scan with a report: name the folder that a scan wrote to.")
+    if not (folder / database.FILE_NAME).is_file():
+        raise nothing
+    with closing(database.connect(folder)) as db:
+        scans = {scan.id: (scan.summary, Findings(db, scan.id)) for scan in Scans(db).all() if scan.summary}
+        if not scans:
+            raise nothing
+        yield scans

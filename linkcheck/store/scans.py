@@ -1,0 +1,92 @@
+"""The scans in a store, and what each needs to go on."""
+
+import json
+import secrets
+import sqlite3
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from linkcheck import __version__
+from linkcheck.items import Summary
+
+_FACTS = ("answers", "documents", "texts")
+_FINDINGS = ("findings", "occurrences", "not_checked", "resolved", "open_rows", "unread_holders")
+
+
+@dataclass
+class Progress:
+    requests: int = 0
+    reported: bool = False  # the latest run ended with a report
+    # What had been used when the limits were last granted anew.
+    pages_before: int = 0
+    requests_before: int = 0
+    # By host: when it may be asked again (Unix time), and the seconds to leave between requests.
+    back_off: dict[str, tuple[float, float]] = field(default_factory=dict)
+
+
+@dataclass
+class ScanRecord:
+    id: int
+    start: str
+    began: str
+    version: str  # of linkcheck
+    mode: list[str]  # the options that were on, of those that change what is read
+    made_up_name: str
+    progress: Progress
+    summary: Summary | None
+
+    @property
+    def complete(self) -> bool:
+        return self.summary is not None and self.summary.complete
+
+
+class Scans:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def all(self) -> list[ScanRecord]:
+        """Oldest first."""
+        return [_record(*row) for row in self._db.execute("SELECT * FROM scans ORDER BY id")]
+
+    def add(self, start: str, mode: list[str]) -> ScanRecord:
+        began = datetime.now(UTC).isoformat(timespec="seconds")
+        values = (start, began, __version__, json.dumps(mode), f"lc{secrets.token_hex(8)}", "{}", None)
+        added = self._db.execute("INSERT INTO scans VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values)
+        return _record(added.lastrowid or 0, *values)
+
+    def save(self, scan: ScanRecord) -> None:
+        self._db.execute(
+            "UPDATE scans SET progress = ?, summary = ? WHERE id = ?",
+            (json.dumps(vars(scan.progress)), scan.summary and json.dumps(vars(scan.summary)), scan.id),
+        )
+
+    def drop_facts(self, scan: ScanRecord) -> None:
+        for table in _FACTS:
+            self._db.execute(
+                f"DELETE FROM {table} WHERE address IN (SELECT id FROM addresses WHERE scan = ?)", (scan.id,)
+            )
+        self._db.execute("DELETE FROM addresses WHERE scan = ?", (scan.id,))
+
+    def drop_findings(self, scan: ScanRecord) -> None:
+        for table in _FINDINGS:
+            self._db.execute(f"DELETE FROM {table} WHERE scan = ?", (scan.id,))
+
+    def drop(self, scan: ScanRecord) -> None:
+        self.drop_facts(scan)
+        self.drop_findings(scan)
+        self._db.execute("DELETE FROM scans WHERE id = ?", (scan.id,))
+
+
+def _record(number: int, *columns: Any) -> ScanRecord:
+    start, began, version, mode, made_up_name, progress, summary = columns
+    return ScanRecord(
+        number,
+        start,
+        began,
+        version,
+        json.loads(mode),
+        made_up_name,
+        Progress(**json.loads(progress)),
+        Summary(**json.loads(summary)) if summary else None,
+    )
