@@ -78,8 +78,16 @@ class Frontier:
             self._depths_in_reading[address.url] = address.depth
         return address
 
+    def take_address(self, url: str) -> Address | None:
+        """Like `take`, for a given address. None if it is not waiting for its turn."""
+        address = self._cache.get(url) or self._find(url)
+        if address is None or not self._dequeue(address):
+            return None
+        self._busy[url] = address
+        return address
+
     def reserve(self, url: str, needs: int, depth: int, hops: int = 0) -> Address:
-        """Like `take`, for a given address."""
+        """Make an address the caller's until `settle`, whatever is known of it."""
         address = self.want(url, needs, depth, hops)
         self._dequeue(address)
         self._busy[url] = address
@@ -133,9 +141,6 @@ class Frontier:
         if reading & Need.PAGE and (self._page_limit(depth) or self._is_a_file_so_far(url)):
             return reading & ~Need.MARKUP
         return reading
-
-    def is_empty(self) -> bool:
-        return self._queue.is_empty()
 
     def _is_a_file_so_far(self, url: str) -> bool:
         return content.names_a_file(url) and self._addresses.answer_of(url) is None
@@ -234,8 +239,8 @@ class Frontier:
         )
         self._announce(host)
 
-    def _dequeue(self, address: Address) -> None:
-        self._queue.remove(urls.parts_of(address.url).host, address.depth, address.id)
+    def _dequeue(self, address: Address) -> bool:
+        return self._queue.remove(urls.parts_of(address.url).host, address.depth, address.id)
 
     def _release(self, address: Address) -> None:
         del self._busy[address.url]

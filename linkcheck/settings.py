@@ -15,7 +15,8 @@ DOWNLOADER_MIDDLEWARES = {
     "linkcheck.middlewares.budget.Budget": 500,
     "linkcheck.middlewares.retry.Retry": 600,
     "linkcheck.middlewares.head_first.HeadFirst": 700,
-    "linkcheck.middlewares.throttle.Throttle": 800,
+    "linkcheck.middlewares.refusals.Refusals": 750,
+    "linkcheck.middlewares.rate_limits.RateLimits": 800,
     "linkcheck.middlewares.walls.BotWalls": 900,
     "linkcheck.middlewares.revalidate.Revalidate": 1000,
 }
@@ -47,5 +48,6 @@ FEED_EXPORT_ENCODING = "utf-8"
 FEED_MODE = "append"
 
 LOG_LEVEL = "WARNING"
+LOG_LEVELS = {"scrapy-playwright": "CRITICAL"}  # it logs addresses with any secrets in them
 LOG_VERSIONS: list[str] = []
 ASYNCIO_EVENT_LOOP = None if sys.platform == "win32" else "uvloop.Loop"

@@ -8,44 +8,54 @@ from linkcheck.core import urls
 _SIGN_OUT = re.compile(
     r"\b((log|sign) ?(out|off)|end ?session|abmelden|d[eé]connexion|cerrar sesion)\b|logout"
 )
-_VERBS = frozenset(
-    """delete del remove destroy trash untrash purge erase drop clear reset revoke cancel
-    subscribe unsubscribe enable disable activate deactivate approve unapprove reject ban block unblock
-    publish unpublish restore toggle vote upvote downvote like unlike follow unfollow
-    impersonate""".split()  # noqa: SIM905
+# These are commands even as part of a name, as in deleteUser.
+_STRONG = (
+    "delete|remove|destroy|trash|untrash|purge|erase|revoke|cancel|unsubscribe|deactivate|toggle|impersonate"
 )
+# These are also everyday words, as in drop-earrings.
+_WEAK = (
+    "del|drop|clear|reset|subscribe|enable|disable|activate|approve|unapprove|reject|ban|block|unblock|publish"
+    "|unpublish|restore|vote|upvote|downvote|like|unlike|follow|unfollow"
+)
+_COMMAND = re.compile(
+    rf"({_STRONG}|{_WEAK})( id)?|({_STRONG})( \w+){{1,2}}|(\w+ ){{1,2}}({_STRONG})"
+    r"|(delete|remove)(?![dr]|s$)\w+|mark( \w+){0,2} (un)?read"
+)
+_ANY_VERB = re.compile(rf"\b({_STRONG}|{_WEAK})\b")
+_CART = re.compile(r"/(cart|basket)/(add|change|update)\b")
 _NONCE = re.compile(r"nonce|csrf|xsrf|token|sesskey|form_key|add[-_]to[-_]cart")
-_NAMES_AN_ACTION = frozenset(
-    {"action", "act", "do", "op", "cmd", "task", "mode", "method", "_method", "r", "route"}
-)
+_NAMES_AN_ACTION = re.compile(r"a|r|act|action|do|op|cmd|task|mode|_?method|route")
+_DOCUMENT = re.compile(r"\.(html?|pdf|md|txt)$", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]?[a-zé]+|[A-Z]+")
-_MAX_WORDS = 3  # with more, it is the title of an article
 
 
 def may_act(url: str) -> bool:
-    segments = unquote(urls.path_of(url)).split("/")
-    if any(map(_signs_out, segments)):
+    path, query = unquote(urls.path_of(url)), url.partition("?")[2]
+    segments = path.split("/")
+    if any(map(_signs_out, segments)) or _CART.search(path):
         return True
-    is_a_document = segments[-1].lower().endswith((".html", ".htm", ".pdf", ".md", ".txt"))
-    if not is_a_document and any(map(_is_a_command, segments)):
+    # /docs/delete.html is a manual's page, but /post/7/delete.html and /delete.html?id=7 are not.
+    is_a_document = _DOCUMENT.search(path) and not query and not segments[-2].isdecimal()
+    if not is_a_document and any(_COMMAND.fullmatch(_words(each.partition(".")[0])) for each in segments):
         return True
-    for name, value in parse_qsl(url.partition("?")[2], keep_blank_values=True):
-        if _NONCE.search(name.lower()) or _signs_out(name) or _signs_out(value) or name.lower() in _VERBS:
-            return True
-        if name.lower() in _NAMES_AN_ACTION and _VERBS.intersection(_words(value)):
-            return True
-    return False
+    return any(_parameter_acts(name, value) for name, value in parse_qsl(query, keep_blank_values=True))
 
 
-def _words(text: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(text)]
+def _parameter_acts(name: str, value: str) -> bool:
+    if (
+        _NONCE.search(name.lower())
+        or _signs_out(name)
+        or _signs_out(value)
+        or _COMMAND.fullmatch(_words(name))
+    ):
+        return True
+    return bool(_NAMES_AN_ACTION.fullmatch(name.lower()) and _ANY_VERB.search(_words(value)))
+
+
+def _words(text: str) -> str:
+    return " ".join(_WORD.findall(text)).lower()
 
 
 def _signs_out(text: str) -> bool:
     words = _words(text)
-    return len(words) <= _MAX_WORDS + 1 and bool(_SIGN_OUT.search(" ".join(words)))
-
-
-def _is_a_command(segment: str) -> bool:
-    words = _words(segment.partition(".")[0])
-    return 0 < len(words) <= _MAX_WORDS and (words[0] in _VERBS or words[-1] in _VERBS)
+    return words.count(" ") < 4 and bool(_SIGN_OUT.search(words))  # with more, it is an article's title

@@ -3,13 +3,12 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterable
-from urllib.parse import quote_from_bytes
 
 from linkcheck.core import urls
 
 HIDDEN = "SECRET-HIDDEN-BY-LINKCHECK"
 # A plain word, such as "staging", is left alone: hiding it would damage the site's addresses.
-_DISTINCTIVE = re.compile(rb"(?=.*\d)(?=.*\D).{7,}|.{16,}")
+_DISTINCTIVE = re.compile(r"(?=.*\d)(?=.*\D).{7,}|.{16,}")
 
 
 class Credentials:
@@ -23,10 +22,11 @@ class Credentials:
         typed = urls.parts_of(start)
         self._origins = (typed.origin, f"https://{typed.authority}")
 
-        words = [word for value in self._headers.values() for word in _values_in(value.encode())]
-        secrets = [word for word in (*words, login.partition(b":")[2]) if _DISTINCTIVE.fullmatch(word)]
-        forms = {form for secret in secrets for form in (secret, quote_from_bytes(secret, "").encode())}
-        self._secrets = sorted((form for form in forms if form not in start.encode()), key=len, reverse=True)
+        words = [word for value in self._headers.values() for word in _values_in(value)]
+        words.append(login.partition(b":")[2].decode(errors="replace"))
+        secrets = {word.rstrip("=") for word in words if _DISTINCTIVE.fullmatch(word) and word not in start}
+        spellings = map(_in_any_spelling, sorted(filter(None, secrets), key=len, reverse=True))
+        self._secret = re.compile("|".join(spellings)) if secrets else None
 
     def __bool__(self) -> bool:
         return bool(self._headers)
@@ -34,13 +34,21 @@ class Credentials:
     def headers_for(self, origin: str) -> dict[str, str]:
         return self._headers if origin in self._origins else {}
 
-    def hide_in(self, data: bytes) -> bytes:
-        """Sites repeat session ids and keys in their pages and redirects."""
-        for secret in self._secrets:
-            data = data.replace(secret, HIDDEN.encode())
-        return data
+    def hide(self, text: str) -> str:
+        """Sites repeat session ids and keys in their links and redirects."""
+        return self._secret.sub(HIDDEN, text) if self._secret else text
 
 
-def _values_in(header: bytes) -> list[bytes]:
+def _values_in(header: str) -> list[str]:
     """The token in "Bearer x", and the values in "a=x; b=y"."""
-    return [re.sub(rb"^[^=]+=(?=[^=])", b"", word).strip(b'"') for word in re.split(rb"[;,\s]+", header)]
+    return [re.sub(r"^[^=]+=(?=[^=])", "", word).strip('"') for word in re.split(r"[;,\s]+", header)]
+
+
+def _in_any_spelling(secret: str) -> str:
+    """A pattern for it, with any character percent-escaped any number of times."""
+
+    def either_way(char: str) -> str:
+        escaped = "".join(f"%(?:25)*(?i:{byte:02x})" for byte in char.encode())
+        return f"(?:{re.escape(char)}|{escaped}{'|[+]' if char == ' ' else ''})"
+
+    return "".join(map(either_way, secret))

@@ -77,6 +77,7 @@ class Skip(StrEnum):
     MAX_VARIANTS = "max_variants"
 
 
+REFUSALS: Final = frozenset({403, 430, 503})  # statuses that some rate limits have in place of 429
 FORBIDDEN: Final = frozenset({Skip.ROBOTS, Skip.EXCLUDED, Skip.UNSAFE})  # skips that leave a scan complete
 SITEMAP_DEPTH: Final = 1_000_000  # so that what sitemaps list comes after all that links reach
 

@@ -8,7 +8,7 @@ from linkcheck.core.actions import may_act
 from linkcheck.core.credentials import HIDDEN
 from linkcheck.core.facts import Need, Skip
 
-_OWN_ONLY = Need.PAGE | Need.STYLESHEET | Need.SITEMAP
+_OWN_ONLY = Need.PAGE | Need.STYLESHEET  # its sitemaps may be on another host
 
 
 @dataclass

@@ -105,7 +105,9 @@ _STATUSES = {
     405: _BLOCKED,
     408: temporary("timeout", "The server timed out (408)", _WAIT),
     410: confirmed("not_found", "Page removed for good (410)", REPLACE),
+    418: _BLOCKED,
     429: by_hand("rate_limited", "The server limits the scan's rate (429)", OPEN),
+    430: _BLOCKED,  # Shopify's
     451: _BLOCKED,
 }
 _HTTP_ERROR = probable(
@@ -113,7 +115,9 @@ _HTTP_ERROR = probable(
 )
 _SERVER_ERROR = temporary("server_error", "The server has an error ({status})", _WAIT)
 
-SIGN_IN = by_hand("login", "Leads to a sign-in page", "Sign in with a browser to see whether it works.")
+SIGN_IN = by_hand(
+    "login", "Leads to a sign-in or consent page", "Sign in with a browser to see whether it works."
+)
 LANDS_AS_MADE_UP = probable("soft_404", "Leads to {final_url}, as a made-up address does", REPLACE)
 READS_AS_MADE_UP = probable("soft_404", "Shows the same page as a made-up address does", REPLACE)
 LANDS_AT_HOME = by_hand(
@@ -123,6 +127,9 @@ APP_SHELL = by_hand(
     "soft_404",
     "Gets the same app shell as a made-up address, so only JavaScript knows whether it exists",
     "Scan with render=true, or open it in a browser.",
+)
+HALF_RENDERED = by_hand(
+    "soft_404", "Reads like a made-up address, but was rendered without all the data that it asks for", OPEN
 )
 PARKED = probable("parked", "The domain is parked or for sale", "Link elsewhere, or remove the link.")
 MISSING_FRAGMENT = probable(

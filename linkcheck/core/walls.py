@@ -16,15 +16,17 @@ _MARKUP = {
     "Cloudflare": rb"<script[^<]*window\._cf_chl_opt|<title>Attention Required! \| Cloudflare"
     rb'|<div class="cf-browser-verification',
     "AWS WAF": rb"<script[^<]*window\.gokuProps",
-    "Imperva": rb'<iframe[^>]*src="/_Incapsula_Resource'
+    "Imperva": rb'<iframe[^<>]*src="/_Incapsula_Resource'
     rb'|<script src="/_Incapsula_Resource[^<]*</script>\s*<body>\s*</body>',
     "DataDome": rb"<script[^<]*\.captcha-delivery\.com",
-    "HUMAN": rb"<div id=.px-captcha|<meta[^>]*content=.px-captcha",
+    "HUMAN": rb"<div id=.px-captcha|<meta[^<>]*content=.px-captcha",
     "Anubis": rb'<script id="anubis_challenge"',
     "Sucuri": rb"<script[^<]*sucuri_cloudproxy_js",
-    "SiteGround": rb"<meta[^>]*/\.well-known/sgcaptcha",
+    "SiteGround": rb"<meta[^<>]*/\.well-known/sgcaptcha",
     "Fastly": rb"<title>Client Challenge</title>",
     "DDoS-Guard": rb"<title>DDoS-Guard</title>",
+    "ModSecurity": rb"<title>Not Acceptable!</title>",
+    "Wordfence": rb"<title>Your access to this site has been limited",
     "Amazon": rb"<!--\s*To discuss automated access to Amazon",
 }
 _ANY_MARKUP = re.compile(b"|".join(_MARKUP.values()))

@@ -32,7 +32,9 @@ def restore_frontier(scan: Scan) -> None:
     """Answers that tell of the scan's trouble, and not of the address, are asked for again."""
     store = scan.store
     offline = coverage.is_offline(store, scan.scope)
-    if coverage.is_blocked(store):
+    if coverage.is_blocked(store, scan.scope):
         store.addresses.forget_refused_pages()
+    for url in coverage.signed_out_of(store, scan.scope):
+        store.addresses.forget_answer(url)
     store.addresses.forget_answers({Fault.HOST_CLOSED, *(NO_CONNECTION if offline else ())})
     scan.frontier.restore()

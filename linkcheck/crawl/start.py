@@ -8,8 +8,10 @@ from linkcheck.core import content, urls, verdicts
 from linkcheck.core.chains import Chain
 from linkcheck.core.errors import ScanError
 from linkcheck.core.facts import Answer, Fault, Need, Skip
+from linkcheck.core.landings import is_home
 from linkcheck.core.scope import Scope
-from linkcheck.core.sign_in import leads_to_sign_in
+from linkcheck.core.sign_in import is_sign_in, leads_to_sign_in
+from linkcheck.core.soft404 import Likeness
 from linkcheck.crawl.reading import Reader
 from linkcheck.items import Checked
 from linkcheck.scan import Scan
@@ -55,8 +57,25 @@ async def open_start(crawler: Crawler, reader: Reader) -> list[Checked]:
     if not last.is_page:
         kind = content.media_type(last.answer.content_type) or "a file"
         raise cannot_scan(start, f"it is not a web page but {kind}", "start from an HTML page")
+    text = last.document and last.document.text
+    was_sent_there = chain.moved and not is_home(chain.final_url)
+    if text and text.sign_in_form and (was_sent_there or scan.scope.signed_in) and not is_sign_in(start):
+        raise cannot_scan(start, "it shows a sign-in form", _SIGN_IN)
     scan.frontier.want(last.address.url, Need.LINKED, depth=0)  # so that it counts as checked
     return items
+
+
+def require_no_error_page(scan: Scan, start_page: str) -> None:
+    error_page, text = scan.error_page, scan.store.documents.text_of(start_page)
+    if (
+        error_page
+        and text
+        and not error_page.is_like_home
+        and error_page.likeness(start_page, text) is Likeness.ERROR_PAGE
+    ):
+        raise cannot_scan(
+            start_page, "it shows the same page as a made-up address does", "check it in a browser"
+        )
 
 
 def _require_allowed(scope: Scope, start: str, url: str) -> None:

@@ -1,18 +1,25 @@
 """Keeps a link from being blamed when it is the scanner's network, or the whole site, that went down."""
 
 import asyncio
+from enum import Enum, auto
 from time import monotonic
 
 from scrapy.crawler import Crawler
 
 from linkcheck.core.facts import NO_CONNECTION, Fault, Skip
-from linkcheck.core.urls import Parts
+from linkcheck.core.urls import Parts, is_this_machine
 from linkcheck.middlewares.base import Policy
 from linkcheck.transport.messages import Check, RefusedError, Reply
 
 MAX_WAIT_SECONDS = 15
 _SUSPECT = NO_CONNECTION | {Fault.TIMEOUT, Fault.RESET}
 _WITNESSES = 3
+
+
+class _Network(Enum):
+    UP = auto()
+    CAME_BACK = auto()
+    DOWN = auto()
 
 
 class Outage(Policy):
@@ -22,7 +29,7 @@ class Outage(Policy):
         super().__init__(crawler)
         self._own: dict[Parts, float] = {}  # when each last answered
         self._others: dict[Parts, float] = {}  # the same for the latest few
-        self._enquiries: dict[frozenset[Parts], asyncio.Task[bool | None]] = {}
+        self._enquiries: dict[frozenset[Parts], asyncio.Task[_Network]] = {}
         self._down: set[frozenset[Parts]] = set()
 
     def process_request(self, request: Check) -> None:
@@ -35,10 +42,10 @@ class Outage(Policy):
         elif response.answer.fault in _SUSPECT and self.scan.started and not request.is_side_question:
             witnesses = self._witnesses(request.origin)
             if witnesses and max(witnesses.values()) < response.sent_at:
-                came_back = await self._enquire(frozenset(witnesses))
-                if came_back is False or (came_back and request.outages):
+                network = await self._enquire(frozenset(witnesses))
+                if network is _Network.DOWN or (network is _Network.CAME_BACK and request.outages):
                     raise RefusedError(Skip.OFFLINE)
-                if came_back:
+                if network is _Network.CAME_BACK:
                     request.outages += 1
                     return request
         return response
@@ -56,24 +63,24 @@ class Outage(Policy):
         if failed in self._own:
             return {failed: self._own[failed]}
         others = {origin: when for origin, when in self._others.items() if origin.host != failed.host}
-        return others or self._own
+        # One host may go down by itself, so the site is a witness too, unless it needs no network.
+        own = {origin: when for origin, when in self._own.items() if not is_this_machine(origin.host)}
+        return others if len(others) > 1 else others | own
 
-    async def _enquire(self, witnesses: frozenset[Parts]) -> bool | None:
-        """None if there is no outage, True if there was one and it is over, False if it lasts."""
-        if witnesses in self._down:
-            return False
+    async def _enquire(self, witnesses: frozenset[Parts]) -> _Network:
         if witnesses not in self._enquiries:
             task = self._enquiries[witnesses] = asyncio.create_task(self._wait_for(witnesses))
             # For a second, the same answer serves all who ask.
             task.add_done_callback(lambda _: task.get_loop().call_later(1, self._enquiries.pop, witnesses))
         return await self._enquiries[witnesses]
 
-    async def _wait_for(self, witnesses: frozenset[Parts]) -> bool | None:
-        began, came_back = monotonic(), None
+    async def _wait_for(self, witnesses: frozenset[Parts]) -> _Network:
+        began, network = monotonic(), _Network.UP
         while not any(await asyncio.gather(*map(self.scan.network.accepts_connections, witnesses))):
-            if monotonic() - began > MAX_WAIT_SECONDS:
+            if witnesses in self._down or monotonic() - began > MAX_WAIT_SECONDS:
                 self._down.add(witnesses)
-                return False
-            came_back = True
+                return _Network.DOWN
+            network = _Network.CAME_BACK
             await asyncio.sleep(1)
-        return came_back
+        self._down.discard(witnesses)
+        return network

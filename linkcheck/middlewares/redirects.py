@@ -71,6 +71,7 @@ class Redirects(Policy):
         trail.asked.add((target, cookies))
         reading = self.scan.frontier.reading(target, needs, address.depth) if address else request.reading
         hop = Check(target, needs, reading, address)
+        hop.is_side_question = request.is_side_question
         if cookies:
             hop.extra_headers["Cookie"] = cookies.encode(errors="replace").decode()
         return hop

@@ -34,7 +34,8 @@ class Occurrences:
     def _store_fact(self, item: object) -> None:
         if isinstance(item, Checked):
             self._record(item)
-            self._want_a_second_look(item.address, item.answer)
+            self._want_text_of_doubtful_file(item.address, item.answer)
+            self._want_row_for_unreadable_sitemap(item.address, item.answer)
             self._frontier.settle(item.address, item.answer)
         elif isinstance(item, Skipped):
             self._store.addresses.skip(item.address, item.why)
@@ -46,6 +47,8 @@ class Occurrences:
         if answer.url != address.url and not answer.location:
             address = self._frontier.adopt(replace(answer, via=()), address)
         if item.document:
+            if credentials := self._scan.network.credentials:
+                item.document.censor(credentials.hide)
             targets = []
             for source, links in item.document.links.items():
                 targets += self._want(item.document, source, links, (item.depth or address.depth) + 1)
@@ -69,11 +72,13 @@ class Occurrences:
             links.texts[:] = map(urls.hide_password, links.texts)
         return [ids[url] for url in found]
 
-    def _want_a_second_look(self, address: Address, answer: Answer) -> None:
-        if self._scan.error_page and answer.works and not address.needs & Need.MARKUP:
-            # An image or a script that comes as HTML may be the error page.
-            if content.is_html(answer.content_type) and self._scan.scope.is_own(address.url):
-                self._frontier.want(address.url, Need.TEXT, address.depth, address.hops)
-        elif address.needs & Need.SITEMAP and answer.status == 200 and answer.fault:
-            # /sitemap.xml is there but cannot be read, which deserves a row even with no link to it.
+    def _want_text_of_doubtful_file(self, address: Address, answer: Answer) -> None:
+        """An image or a script that comes as HTML may be the error page."""
+        doubtful = self._scan.error_page and not address.needs & Need.MARKUP and answer.works
+        if doubtful and content.is_html(answer.content_type) and self._scan.scope.is_own(address.url):
+            self._frontier.want(address.url, Need.TEXT, address.depth, address.hops)
+
+    def _want_row_for_unreadable_sitemap(self, address: Address, answer: Answer) -> None:
+        """/sitemap.xml deserves one even with no link to it."""
+        if address.needs & Need.SITEMAP and answer.status == 200 and answer.fault:
             self._frontier.want(address.url, Need.LINKED, address.depth, address.hops)

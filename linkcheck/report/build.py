@@ -98,8 +98,8 @@ class ReportBuilder:
 
     def _summary(self, stopped_by: str | None, notes: list[str]) -> Summary:
         store = self._store
-        cut_short_by = coverage.causes(store, stopped_by, self._offline)
-        notes = coverage.notes(store, cut_short_by, self._options) + notes
+        cut_short_by = coverage.causes(store, self._scope, stopped_by, self._offline)
+        notes = coverage.notes(store, self._scope, cut_short_by, self._options) + notes
         if self._saw_an_app_shell and not self._options.render:
             notes.append(NEEDS_RENDER)
         counts, checked = self._findings.row_counts(), self._statuses.total()

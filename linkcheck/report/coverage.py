@@ -1,14 +1,18 @@
 """Whether a scan is complete and, if not, why and how to go on."""
 
-from linkcheck.core import urls
-from linkcheck.core.facts import NO_CONNECTION, Fault, Skip
+from collections.abc import Iterator
+
+from linkcheck.core import urls, verdicts
+from linkcheck.core.chains import follow
+from linkcheck.core.facts import MAY_PASS, NO_CONNECTION, Fault, Skip
 from linkcheck.core.scope import Scope
+from linkcheck.core.verdicts import Listing
 from linkcheck.formats.view import counted
 from linkcheck.options import Options
 from linkcheck.store.store import Store
 
 OFFLINE_HOSTS = 5
-_MANY_403 = 3
+_MANY = 3
 _LIMITS = (Skip.MAX_PAGES, Skip.MAX_REQUESTS, Skip.MAX_LINKS, Skip.MAX_DEPTH, Skip.MAX_VARIANTS)
 _NOT_LIMITS = {
     "interrupted": "it was interrupted. Go on with resume=true",
@@ -30,27 +34,63 @@ def is_offline(store: Store, scope: Scope) -> bool:
     return all(map(scope.is_own, store.addresses.answered_but_for(not_reached)))
 
 
-def is_blocked(store: Store) -> bool:
+def is_blocked(store: Store, scope: Scope) -> bool:
     walled, forbidden = store.addresses.pages_refused()
     # A few 403s are a part of the site that is closed. Mostly 403s is a firewall.
-    return bool(walled) or forbidden >= max(_MANY_403, store.documents.page_count())
+    if walled or forbidden >= max(_MANY, store.documents.page_count()):
+        return True
+    return any(map(scope.is_own, store.addresses.failed_with({Fault.HOST_CLOSED})))
 
 
-def causes(store: Store, stopped_by: str | None, offline: bool) -> list[str]:
+def signed_out_of(store: Store, scope: Scope) -> list[str]:
+    """The site's addresses that asked for a sign-in, if they are enough to suggest that the session ended."""
+    rows = store.findings.rows(Listing.CHECK_BY_HAND) if scope.signed_in else ()
+    asking = [row.url for row in rows if row.internal and row.reason == "login"]
+    return asking if len(asking) >= _MANY else []
+
+
+def causes(store: Store, scope: Scope, stopped_by: str | None, offline: bool) -> list[str]:
     """All that cut the scan short."""
     found = {stopped_by, *store.addresses.skip_counts()}
     if offline:
         found.add("offline")
-    if is_blocked(store):
+    if is_blocked(store, scope) or signed_out_of(store, scope):
         found.add("blocked")
-    return [str(cause) for cause in _WEIGHTIEST_FIRST if cause in found]
+    return [str(cause) for cause in _WEIGHTIEST_FIRST if cause in found] or _unexplained(store)
 
 
-def notes(store: Store, cut_short_by: list[str], options: Options) -> list[str]:
+def _unexplained(store: Store) -> list[str]:
+    """A report with addresses that were never reached is not complete, whatever the cause."""
+    return ["interrupted"] if store.findings.not_checked_counts()["limit"] else []
+
+
+def notes(store: Store, scope: Scope, cut_short_by: list[str], options: Options) -> list[str]:
     found = [_why_incomplete(cut_short_by, options)] if cut_short_by else []
     if left_out := store.addresses.skip_counts()[Skip.NOT_INCLUDED]:
         found.append(f"The option include left {counted(left_out, 'page')} tested but not read.")
-    return found
+    if asking := signed_out_of(store, scope):
+        found.append(
+            f"{len(asking):,} of the site's addresses asked for a sign-in: the session may have ended."
+        )
+    start = store.documents.text_of(scope.start_page or "")
+    if start and start.sign_in_form:
+        found.append("The start page is a sign-in form, so nothing behind it was checked.")
+    return found + list(_unanswered(store, scope))
+
+
+def _unanswered(store: Store, scope: Scope) -> Iterator[str]:
+    """What the scan asks of its own accord has no row, but its failure leaves something unchecked."""
+    origin = urls.origin_of(scope.start_page or store.scan.start)
+    losses = {
+        "sitemap.xml": "The pages in /sitemap.xml, if there is one, were not checked",
+        store.made_up_name: "Soft 404s could not be looked for, as the probe failed",
+    }
+    for name, loss in losses.items():
+        answer = follow(f"{origin}/{name}", store.addresses.answer_of).answer
+        verdict = answer and verdicts.of_answer(answer)
+        may_pass = answer and (answer.status in (429, 503) or answer.fault in (*MAY_PASS, Fault.BOT_WALL))
+        if verdict and (may_pass or (name == "sitemap.xml" and verdict.reason == "server_error")):
+            yield f"{loss} ({verdict.message})."
 
 
 def _why_incomplete(cut_short_by: list[str], options: Options) -> str:

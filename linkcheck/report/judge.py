@@ -8,7 +8,7 @@ from linkcheck.core.facts import NO_CONNECTION, Address, Fault, Need, Skip
 from linkcheck.core.scope import Scope
 from linkcheck.core.sign_in import leads_to_sign_in
 from linkcheck.core.verdicts import Verdict
-from linkcheck.report.probes import Probes, UnaskedError
+from linkcheck.probes import Probes, UnaskedError
 from linkcheck.store.store import Store
 
 _NOT_CHECKED_REASONS = {

@@ -11,12 +11,12 @@ from scrapy.exceptions import CloseSpider
 from linkcheck.core.facts import Address, Skip
 from linkcheck.crawl.cache import Cache
 from linkcheck.crawl.dispatcher import Dispatcher
-from linkcheck.crawl.error_page import find_error_page
+from linkcheck.crawl.error_pages import ErrorPages
 from linkcheck.crawl.reading import Reader
 from linkcheck.crawl.resume import restore_frontier, restore_limits
 from linkcheck.crawl.second_look import queue_doubts
 from linkcheck.crawl.sitemaps import find_sitemaps
-from linkcheck.crawl.start import cannot_scan, open_start
+from linkcheck.crawl.start import cannot_scan, open_start, require_no_error_page
 from linkcheck.items import Checked, Skipped
 from linkcheck.options import Options
 from linkcheck.scan import Scan
@@ -40,7 +40,8 @@ class SiteSpider(Spider):
         self.scan = Scan(Options.parse({**(options or {}), **named}))
         if self.scan.store.resumed:
             restore_limits(self.scan)
-        self._reader = Reader(self.scan)
+        self._error_pages = ErrorPages(self.scan, self._visit)
+        self._reader = Reader(self.scan, self._error_pages)
         self._cache = Cache(self.scan)
         self._dispatcher = Dispatcher(self.scan, self._visit)
 
@@ -83,17 +84,17 @@ class SiteSpider(Spider):
         scan.started = True
         if scan.store.resumed:
             restore_frontier(scan)
+        await self._error_pages.probe_the_root(start_page)
+        require_no_error_page(scan, start_page)
         scan.save()
-        scan.error_page = await find_error_page(scan, start_page, self._visit)
         if scan.options.sitemap and (robots_txt := await find_sitemaps(self.crawler, start_page)):
             await self._process(robots_txt)
 
     async def _empty_the_frontier(self) -> None:
-        while not self._dispatcher.halted:
+        doubts: set[tuple[str, int]] = set()
+        await self._dispatcher.run()
+        while not self._dispatcher.halted and queue_doubts(self.scan, doubts):
             await self._dispatcher.run()
-            queue_doubts(self.scan)
-            if self.scan.frontier.is_empty():
-                break
         self.scan.stopped_by = Skip.MAX_REQUESTS if self._dispatcher.halted else None
 
     async def _visit(self, address: Address) -> None:

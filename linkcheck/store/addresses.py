@@ -17,7 +17,9 @@ _HAS_TEXT = "EXISTS (SELECT 1 FROM texts WHERE texts.address = id)"
 _PLAINLY_WORKS = (
     f"coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0) AND NOT {_HAS_TEXT}"
 )
-_TO_BE_READ = f"read_for & {Need.PAGE | Need.STYLESHEET}"
+_DECLARED_SITEMAP = f"read_for & {Need.SITEMAP} AND needs & {Need.LINKED}"
+_TO_BE_READ = f"(read_for & {Need.PAGE | Need.STYLESHEET} OR {_DECLARED_SITEMAP})"
+_FORBIDDEN = "status IN (403, 430)"
 _WALLED = f"(fault IN ('{Fault.BOT_WALL}', '{Fault.HOST_CLOSED}') OR status = 429)"
 
 
@@ -121,15 +123,19 @@ class Addresses:
     def pages_refused(self) -> tuple[int, int]:
         """How many of the site's pages a bot wall or rate limit kept unread, and how many a plain 403."""
         walled, forbidden = self._db.execute(
-            f"SELECT total({_WALLED}), total(status = 403) FROM {_ANSWERED} AND {_TO_BE_READ}", (self._scan,)
+            f"SELECT total({_WALLED}), total({_FORBIDDEN}) FROM {_ANSWERED} AND {_TO_BE_READ}", (self._scan,)
         ).fetchone()
         return int(walled), int(forbidden)
 
     def forget_refused_pages(self) -> None:
-        self._forget(f"{_TO_BE_READ} AND ({_WALLED} OR status = 403)")
+        self._forget(f"{_TO_BE_READ} AND ({_WALLED} OR {_FORBIDDEN})")
 
     def forget_answers(self, faults: Set[Fault]) -> None:
         self._forget(f"fault IN ({_listed(faults)})")
+
+    def forget_answer(self, url: str) -> None:
+        query = "DELETE FROM answers WHERE address IN (SELECT id FROM addresses WHERE scan = ? AND url = ?)"
+        self._db.execute(query, (self._scan, url))
 
     def _forget(self, condition: str) -> None:
         self._db.execute(

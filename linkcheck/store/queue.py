@@ -30,11 +30,13 @@ class Queue:
     def add(self, host: str, waiting: Waiting) -> None:
         self._db.execute("INSERT OR IGNORE INTO queue VALUES (?, ?, ?, ?, ?)", (host, *waiting))
 
-    def remove(self, host: str, depth: int, address_id: int) -> None:
-        self._db.execute(
+    def remove(self, host: str, depth: int, address_id: int) -> bool:
+        """Whether it was there."""
+        removed = self._db.execute(
             "DELETE FROM queue WHERE host = ? AND lane IN (0, 1) AND depth = ? AND address = ?",
             (host, depth, address_id),
         )
+        return removed.rowcount > 0
 
     def first(self, host: str, from_lane: Lane = Lane.READ) -> Waiting | None:
         row = self._db.execute(
@@ -46,6 +48,3 @@ class Queue:
 
     def merge_lanes(self) -> None:
         self._db.execute("UPDATE queue SET lane = ? WHERE lane = ?", (Lane.TEST, Lane.READ))
-
-    def is_empty(self) -> bool:
-        return self._db.execute("SELECT 1 FROM queue").fetchone() is None

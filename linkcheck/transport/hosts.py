@@ -4,7 +4,7 @@ import asyncio
 from collections import OrderedDict
 from time import monotonic, time
 
-from linkcheck.core.pace import MAX_WAIT
+from linkcheck.core.pace import MAX_WAIT, Pace
 
 _MAX_RESTING = 64
 
@@ -15,7 +15,7 @@ class Host:
         self._hosts = hosts
         self.connections = asyncio.Semaphore(hosts.per_host)
         self._least_interval = hosts.least_interval  # seconds between requests, from `rate` and Crawl-delay
-        self.limited_interval = 0.0  # the same, as the host's rate limit demands it for now
+        self.pace = Pace(monotonic())  # as its rate limit demands
         self.not_before = 0.0
         self.closed = False
         self.visits = 0
@@ -31,20 +31,29 @@ class Host:
             self._least_interval = seconds
             self.not_before = max(self.not_before, monotonic() + seconds)
 
-    def slow_down(self, not_before: float, interval: float) -> None:
+    @property
+    def interval(self) -> float:
+        return max(self.pace.interval, self._least_interval)
+
+    def pause(self, sent_at: float, asked: float | None, most_pauses: int, news: bool) -> bool:
+        """It has refused a request. False if waiting has not helped, and should end."""
+        goes_on = self.pace.refuse(sent_at, monotonic(), asked, most_pauses, news)
+        self.wait_until(self.pace.since)
+        return goes_on
+
+    def wait_until(self, not_before: float) -> None:
         self.not_before = max(self.not_before, not_before)
-        self.limited_interval = interval
         self._hosts.limiting.add(self)
 
     def close(self, seconds: float) -> None:
         """The host wants a longer rest than a scan waits, so its remaining links are not asked."""
         self.closed = True
-        self.slow_down(monotonic() + seconds, self.limited_interval)
+        self.wait_until(monotonic() + seconds)
 
     async def keep_pace(self) -> None:
-        while not self.closed and (wait := self.not_before - monotonic()) > 0:
+        while self.not_before and not self.closed and (wait := self.not_before - monotonic()) > 0:
             await asyncio.sleep(min(wait, 1))
-        if interval := max(self.limited_interval, self._least_interval):
+        if interval := self.interval:
             self.not_before = monotonic() + interval
 
     async def rest(self, seconds: float) -> None:
@@ -75,12 +84,13 @@ class Hosts(dict[str, Host]):
     def back_off(self) -> dict[str, tuple[float, float]]:
         """For the hosts that limit the rate: when each may be asked (Unix time), and at what interval."""
         offset = time() - monotonic()
-        return {host.name: (host.not_before + offset, host.limited_interval) for host in self.limiting}
+        return {host.name: (host.not_before + offset, host.pace.interval) for host in self.limiting}
 
     def restore(self, back_off: dict[str, tuple[float, float]]) -> None:
         for name, (until, interval) in back_off.items():
             wait = until - time()
-            self[name].slow_down(monotonic() + wait, interval)
+            self[name].wait_until(monotonic() + wait)
+            self[name].pace.interval = interval
             self[name].closed = wait > MAX_WAIT
 
     def mark_due(self, name: str) -> None:

@@ -12,7 +12,7 @@ from yarl import URL
 
 from linkcheck.core import urls
 from linkcheck.core.chains import REDIRECT_STATUSES
-from linkcheck.core.facts import Answer, Fault, Need
+from linkcheck.core.facts import Answer, Fault
 from linkcheck.transport import bodies, failures, tls
 from linkcheck.transport.connections import open_session
 from linkcheck.transport.failures import ExchangeError
@@ -77,8 +77,7 @@ class HttpHandler(BaseDownloadHandler):
             if 300 <= response.status < 400:
                 self._note_redirect(answer, response.headers.get("Location", ""))
             body = await bodies.read(response, answer)
-            data = body.data if request.reading & Need.BROWSER else self._credentials.hide_in(body.data)
-            return Reply(answer, response.headers, data, body.format, truncated=body.truncated)
+            return Reply(answer, response.headers, body.data, body.format, truncated=body.truncated)
         finally:
             response.release()  # closes the connection, unless the whole body has arrived
 
@@ -111,7 +110,7 @@ class HttpHandler(BaseDownloadHandler):
 
     def _note_redirect(self, answer: Answer, header: str) -> None:
         # Browsers escape a Location's bytes as they are, whatever their encoding.
-        location = quote(self._credentials.hide_in(header.encode(errors="surrogateescape")), _ASCII)
+        location = self._credentials.hide(quote(header, _ASCII, errors="surrogateescape"))
         answer.fault = Fault.NO_LOCATION
         if location and answer.status in REDIRECT_STATUSES:
             with suppress(ValueError):

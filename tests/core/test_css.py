@@ -30,9 +30,13 @@ def found(css):
             {},
         ),
         ('@charset "latin1"; a { background: url(é) }'.encode("latin-1"), {"é": "image"}),
+        (
+            ":root { --a: url(a); --b: url(b); --c: url(/c) } p { background: var(--a) }",
+            {"a": "image", "/c": "image"},
+        ),
         ("a {" * 50_000 + "background: url(deep)", {"deep": "image"}),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_finds_what_a_stylesheet_loads(css, links):
     assert found(css) == links

@@ -39,6 +39,10 @@ def found(markup, content_type="text/html"):
         ("<link rel=canonical href=x><link rel=alternate type=application/rss+xml href=y>", ["a/x", "a/y"]),
         ("<link rel=alternate type=application/json+oembed href=x><link rel=EditURI href=y>", []),
         ("<a href=/cdn-cgi/l/email-protection#ab>x</a><form action=x></form><a ping=x>", []),
+        (
+            "<script type=0a1b-text/javascript src=x></script><svg><script href=y></script></svg>",
+            ["a/x", "a/y"],
+        ),
         ("<frameset><frame src=x></frameset>", ["a/x"]),
     ],
 )
@@ -76,8 +80,13 @@ def test_a_malformed_link_stays_as_written():
         ("<p>" * 2_000_001, "2,000,000 tags"),
         ("<div>" * 20_001, "20,000 nested"),
         ("<p>" + "".join(f"<b x={n}>" for n in range(2000)) + "<p>x" * 2000, "never closed"),
+        (
+            "<p>" + "".join(f"<b x={n}>" for n in range(2000)) + "<p>x" * 2000 + "</x></b>" * 4000,
+            "never closed",
+        ),
+        ('<iframe srcdoc="' + "&lt;div>" * 20_001 + '">', "20,000 nested"),
     ],
-    ids=["tags", "nesting", "formatting"],
+    ids=["tags", "nesting", "formatting", "closed too late", "srcdoc"],
 )
 def test_markup_that_would_exhaust_the_parser_is_refused(markup, words):
     with pytest.raises(UnreadableError, match=words):

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from linkcheck.core.actions import may_act
 from linkcheck.core.cookies import Jar
+from linkcheck.core.landings import is_home
 from linkcheck.core.pace import MAX_WAIT, Pace, retry_after
 from linkcheck.core.sign_in import is_sign_in
-from linkcheck.core.soft404 import is_home
 
 SITE = "https://example.com"
 
@@ -19,7 +19,8 @@ SITE = "https://example.com"
     "path",
     """/logout /users/sign_out /Account/LogOff /logout.html /wp-login.php?action=logout /?logout /posts/7/delete
     /delete.php?id=7 /deleteUser?id=7 /cart/remove-item/3 /index.php?do=delete /x?_wpnonce=1 /x?sesskey=1
-    /x?csrf_token=1 /?add-to-cart=7 /mail/unsubscribe/abc /index.php?r=post/delete&id=1""".split(),  # noqa: SIM905
+    /cart/add?id=1 /admin/deleteuser.php?id=1 /post/1/delete.html /delete.html?id=1 /?delete_id=4
+    /x?a=delete /inbox/mark-all-read /x?csrf_token=1 /?add-to-cart=7 /mail/unsubscribe/abc /index.php?r=post/delete&id=1""".split(),  # noqa: SIM905
 )
 def test_addresses_that_act(path):
     assert may_act(SITE + path)
@@ -28,7 +29,7 @@ def test_addresses_that_act(path):
 @pytest.mark.parametrize(
     "path",
     """/docs/sql-delete.html /blog/how-to-delete-a-branch /blog/why-you-should-log-out-at-night /search?q=delete
-    /post.php?action=edit /models/ /banana /deleted-scenes /catalog-outdoor /design-office""".split(),  # noqa: SIM905
+    /post.php?action=edit /products/drop-earrings /docs/block-editor/ /models/ /banana /deleted-scenes /catalog-outdoor /design-office""".split(),  # noqa: SIM905
 )
 def test_addresses_that_only_show(path):
     assert not may_act(SITE + path)
@@ -41,6 +42,10 @@ def test_addresses_that_only_show(path):
         (f"{SITE}/wp-login.php?redirect_to=x", True),
         (f"{SITE}/oauth2/v2/auth?client_id=1", True),
         ("https://accounts.example.com/v3/start?continue=x", True),
+        (f"{SITE}/idp/profile/SAML2/Redirect/SSO?execution=e1s1", True),
+        (f"{SITE}/adfs/ls/?wa=wsignin1.0", True),
+        (f"{SITE}/password", True),
+        (f"{SITE}/reference/cli/docker/login/", False),
         (f"{SITE}/docs/login/setup.html", False),
         (f"{SITE}/blog/login-forms-done-right", False),
         ("https://auth.example.com/docs", False),

@@ -34,6 +34,7 @@ def test_every_form_gives_the_same_entries(body):
     [
         (b'<?xml version="1.0"?><!DOCTYPE urlset [<!ENTITY a "aaaa">]><urlset>&a;</urlset>', "entities"),
         (b'<?xml version="1.0"?><!DOCTYPE urlset [<!ENTITY a SYSTEM "file:///x">]><urlset/>', "entities"),
+        (b'<?xml version="1.0"?><!DOCTYPE urlset [<!ATTLIST loc href CDATA "a">]><urlset/>', "attributes"),
         (gzip.compress(b" " * 65 * 2**20, 1), "over 64 MB"),
         (gzip.compress(XML.encode())[:50], "damaged"),
         (b"https://example.com/\n" * 50_001, "50,000 entries"),
@@ -41,7 +42,7 @@ def test_every_form_gives_the_same_entries(body):
         (b"<urlset><url><loc>a&b</loc>", "malformed"),
         (b"<!doctype html><p>Hello", "not a sitemap"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_is_refused(body, words):
     with pytest.raises(UnreadableError, match=words):

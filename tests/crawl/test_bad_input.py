@@ -79,9 +79,9 @@ def test_a_crash_fails_the_scan_and_keeps_the_last_report(web, scan, module, fun
     scan.patch(
         f"import linkcheck.{module} as module\n"
         f"real = module.{function}\n"
-        "def crash(*arguments):\n"
+        "def crash(*arguments, **named):\n"
         "    if '/next' in str(arguments) or 'Store' in str(arguments): raise KeyError('boom')\n"
-        "    return real(*arguments)\n"
+        "    return real(*arguments, **named)\n"
         f"module.{function} = crash"
     )
 
@@ -95,6 +95,7 @@ def test_a_malformed_page_costs_one_row(web, scan):
         web.serve("/twice", body=b"\x1f\x8b", headers={"Content-Encoding": "gzip, gzip"}),
         web.serve("/cut", raw=b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 99\r\n\r\n<p>"),
     ]
+    pages.append(web.page("/huge-number", html=f"<style>a {{ x: url(x) {'9' * 5000} }}</style>"))
     odd_type = web.serve("/odd", body="<a href=/gone>", type="text/html; charset=\xff")
     web.page("/", *pages, odd_type)
 

@@ -70,5 +70,5 @@ def test_cache_days_reuses_only_healthy_outside_results(web, scan):
         first.reasons,
         first.report["stats"]["checked"],
     )
-    scan(cache_days=0.000001)
+    scan(cache_days="0.000001")
     assert all(map(web.methods, healthy))

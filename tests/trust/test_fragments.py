@@ -59,3 +59,11 @@ def test_other_sites_links_are_not_followed_for_it(web, scan):
 
     assert scan(fragments="true").rows == {}
     assert [visit.url for visit in web.visits_to("other")] == [web.url("other/a")]
+
+
+def test_an_article_with_an_empty_widget_is_no_app_shell(web, scan):
+    web.page("/", "#nope", html=f'<p>{"word " * 200}</p><div id="app"></div><script></script>')
+
+    result = scan(fragments="true")
+
+    assert (result.reasons, result.report["notes"]) == ({web.url("/#nope"): "missing_fragment"}, [])

@@ -1,7 +1,9 @@
 import base64
+import gzip
 import itertools
 import time
 import zlib
+from urllib.parse import quote
 
 from tests.support.web import Serve, anchors, moved
 
@@ -84,3 +86,38 @@ def test_bodies_without_end_cost_a_row_and_little_memory(web, scan):
 
     assert scan(inspect="true").reasons == dict.fromkeys(pages, "unreadable")
     assert int((scan.folder / "peak_kb").read_text()) < 350_000
+
+
+def test_a_secret_is_hidden_however_the_site_spells_it(web, scan):
+    secret = "s3cr3t+To/ken99=="
+    spellings = [
+        quote(secret),
+        quote(secret, "").replace("%2B", "%2b"),
+        quote(quote(secret, "")),
+        secret.replace("+", "&#43;"),
+    ]
+    links = anchors(*(web.url(f"other/?k={spelling}") for spelling in spellings))
+    web.serve(
+        "/", body=links.encode("utf-16"), headers={"Refresh": f"9; url={web.url('other/r')}?k={secret}"}
+    )
+    web.serve("/sitemap.xml", body=gzip.compress(web.url(f"/listed?k={secret}").encode()), type="text/plain")
+
+    result = scan(header=f"Authorization: Bearer {secret}")
+
+    assert (web.visits_to("other"), set(result.not_checked.values())) == ([], {"unsafe"})
+    assert not any(b"s3cr3t" in file.read_bytes() for file in scan.out.iterdir())
+
+
+def test_a_session_that_ends_makes_the_scan_incomplete_until_it_is_renewed(web, scan):
+    def for_members(visit):
+        return Serve() if visit.headers["cookie"] == "id=new" else moved("/login", 302)
+
+    web.page("/login")
+    web.page("/", *(web.serve(f"/{n}", for_members) for n in range(4)))
+
+    result = scan(header="Cookie: id=old")
+    assert result.ending == (False, "blocked")
+    assert "the session may have ended" in result.stdout
+
+    result = scan(header="Cookie: id=new", resume="true")
+    assert (result.rows, result.ending) == ({}, (True, None))

@@ -1,4 +1,5 @@
 import threading
+import time
 
 from tests.support.web import Serve, anchors, wait_until
 
@@ -25,11 +26,12 @@ def test_a_network_that_fails_midway_condemns_nothing(web, make_web, scan):
     late = [internet.page(f"late{n}/") for n in range(3)]
 
     def after_the_outage(visit):
-        wait_until(lambda: internet.visits)
+        wait_until(lambda: len(internet.visits) == 2)
+        time.sleep(0.2)
         internet.close()
         return Serve(anchors(*late, "/gone"))
 
-    web.page("/", internet.page("early/"), web.serve("/slow", after_the_outage))
+    web.page("/", internet.page("early1/"), internet.page("early2/"), web.serve("/slow", after_the_outage))
     scan.patch(SHORT_WAIT)
 
     result = scan()

@@ -74,8 +74,7 @@ def test_a_page_that_hangs_costs_one_row(web, scan):
     )
     web.page("/", hangs, asks)
     scan.patch(
-        "import linkcheck.transport.browser.renderer as renderer\n"
-        "renderer.MAX_SECONDS, renderer._MAX_RESTLESS_SECONDS = 15, 1"
+        "import linkcheck.transport.browser.tab as tab\ntab.MAX_SECONDS, tab._MAX_RESTLESS_SECONDS = 15, 1"
     )
 
     assert scan(render="true").reasons == {hangs: "unreadable", web.url("/gone"): "not_found"}
@@ -94,3 +93,37 @@ def test_a_scan_without_render_does_not_load_playwright(web, scan):
     scan.patch("import sys; sys.modules['playwright'] = sys.modules['scrapy_playwright'] = None")
 
     assert scan().ending == (True, None)
+
+
+def test_what_scripts_load_and_where_they_lead_is_checked(web, scan):
+    web.serve("/lib", moved(web.serve("/lib@2/index.js", body='import "./part.js"', type=JAVASCRIPT)))
+    web.serve("/lib@2/part.js", body="document.body.innerHTML += '<a href=/from-module>'", type=JAVASCRIPT)
+    loads = "<script>import('/chunk.js'); new Image().src = '/preloaded.png'</script><script type=module src=/lib></script>"
+    typo = '<script src="http://cdn host.test/x.js"></script>'
+    web.page("/en/", web.page("/loads", "#/route", html=loads + typo))
+    web.serve("/", body="<head><script>location.replace('/en/')</script></head><body>")
+
+    result = scan(render="true")
+
+    dead = [web.url(path) for path in ("/from-module", "/chunk.js", "/preloaded.png")]
+    assert result.reasons == dict.fromkeys(dead, "not_found") | {
+        web.url("/lib"): "redirect",
+        "http://cdn host.test/x.js": "invalid_url",
+    }
+    assert "Routes after #" in result.report["notes"][0]
+
+
+def test_a_page_that_did_not_get_its_data_is_neither_condemned_nor_passed(web, scan):
+    web.serve("/robots.txt", body="User-agent: *\nDisallow: /api/", type="text/plain")
+    failing = "<script>fetch('/api/x').catch(() => document.body.append('Something went wrong'))</script>"
+    web.otherwise("site", Serve(f"<body>{failing}"))
+    web.serve("/walled.json", status=403, headers={"cf-mitigated": "challenge"})
+    web.page("/", "/real", web.page("/walled", html="<script>fetch('/walled.json')</script>"))
+
+    result = scan(render="true")
+
+    assert {url: (row["list"], row["reason"]) for url, row in result.rows.items()} == {
+        web.url("/real"): ("check_by_hand", "soft_404"),
+        web.url("/walled"): ("check_by_hand", "blocked"),
+    }
+    assert result.ending == (False, "blocked")

@@ -55,3 +55,12 @@ def test_indexes_without_end_cost_one_row(web, scan):
     web.page("/")
 
     assert scan().reasons == {web.url("/map4"): "unreadable"}
+
+
+def test_a_sitemap_on_another_host_counts_for_the_sites_own_pages(web, scan):
+    web.serve(
+        "/robots.txt", body=f"Sitemap: {sitemap(web, 'cdn/map.xml', '/gone', 'live/gone')}", type="text/plain"
+    )
+    web.page("/")
+
+    assert scan().reasons == {web.url("/gone"): "not_found"}

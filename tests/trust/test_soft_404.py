@@ -74,7 +74,7 @@ def test_a_redirect_to_a_sign_in_page_is_for_a_person_to_check(web, scan):
     web.page("/", *links, web.url("app/login"))
 
     assert scan().reasons == dict.fromkeys(links, "login")
-    assert "leads to a sign-in page" in scan.refused(start=links[0])
+    assert "leads to a sign-in page" in scan.refused(start=links[0], out="app")
 
 
 @pytest.mark.parametrize(
@@ -139,3 +139,47 @@ def test_inspect_reads_other_sites_for_soft_404s_and_parked_domains(web, scan):
     assert scan().rows == {}
     assert scan(inspect="true").reasons == expected
     assert web.methods("shop/unseen") == []
+
+
+def test_a_section_with_its_own_error_page_that_varies(web, scan):
+    def answer(visit):
+        if "/de/" not in visit.url:
+            return Serve(status=404)
+        offers = "".join(f"<p>Angebot {chr(97 + (len(visit.url) + n) % 26) * 80}" for n in range(3))
+        return Serve(layout(f"<h1>Seite nicht gefunden</h1>{offers}{anchors('noch/tiefer')}"))
+
+    web.otherwise("site", answer)
+    article = web.serve("/de/hilfe/404", body=layout("<h1>Was heißt 404?</h1>" + anchors("/gone")))
+    web.page("/", "/de/weg", "/de/ganz/weit/weg", article)
+
+    assert scan().reasons == {
+        web.url("/de/weg"): "soft_404",
+        web.url("/de/ganz/weit/weg"): "soft_404",
+        web.url("/gone"): "not_found",
+    }
+
+
+def test_a_number_is_not_taken_for_the_error_pages_number(web, scan):
+    web.otherwise("site", Serve("<h1>404</h1>"))
+    web.page("/", "/gone", web.serve("/archive", body="<h1>2023</h1>" + anchors("/")))
+
+    assert scan().reasons == {web.url("/gone"): "soft_404"}
+
+
+def test_a_gate_under_any_name_is_known_by_its_form(web, scan):
+    form = Serve('<h1>Members</h1><form><input type="password"></form>')
+    web.otherwise("club", lambda visit: form if "/door" in visit.url else moved("/door", 302))
+    web.page("/", web.url("club/minutes"))
+
+    assert scan().reasons == {web.url("club/minutes"): "login"}
+    assert "shows a sign-in form" in scan.refused(start=web.url("club/"), out="club")
+
+
+def test_a_probe_or_sitemap_that_fails_is_noted(web, scan):
+    web.otherwise("site", Serve(status=404, headers={"cf-mitigated": "challenge"}))
+    web.page("/")
+
+    sitemap, probe = scan().report["notes"]
+
+    assert "/sitemap.xml" in sitemap
+    assert "Soft 404s could not be looked for" in probe

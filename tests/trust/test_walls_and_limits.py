@@ -24,6 +24,8 @@ def test_walls_under_any_status_are_for_a_person_to_check(web, scan):
         Serve(status=202, headers={"x-amzn-waf-action": "challenge"}),
         Serve(status=429, headers={"x-vercel-mitigated": "challenge"}),
         Serve(CHALLENGE, status=503),
+        Serve(status=430),
+        Serve("<title>Not Acceptable!</title>", status=406),
         moved("/captcha?back=x", 302),
     ]
     links = [web.serve(f"h{n}/x", wall) for n, wall in enumerate(walls)]
@@ -52,6 +54,7 @@ def test_a_rate_limit_slows_that_host_alone_and_costs_no_verdict(web, scan):
         "date": lambda: Serve(status=429, headers={"Retry-After": formatdate(time.time() + 2, usegmt=True)}),
         "unsaid": Serve(status=429),
         "forbids": Serve(status=403),
+        "nginx": Serve(status=503),
     }
     dead = [web.url(f"{host}/29") for host in refusals]
     for host, refusal in refusals.items():
@@ -96,3 +99,21 @@ def test_a_closed_part_of_the_site_is_no_block(web, scan):
     result = scan()
 
     assert (result.reasons, result.ending) == (dict.fromkeys(closed, "blocked"), (True, None))
+
+
+def test_a_site_that_limits_with_503_is_scanned_slowly_and_in_full(web, scan):
+    web.otherwise("site", limited(10, Serve(status=503), [web.url("/39"), web.url("/sitemap.xml")]))
+    failing = [web.serve(f"/failing/{n}", status=503) for n in range(2)]
+    web.page("/", *(f"/{n}.png" for n in range(39)), "/39", *failing)
+
+    result = scan(exclude="/lc")
+
+    assert result.reasons == dict.fromkeys(failing, "server_error") | {web.url("/39"): "not_found"}
+    assert result.ending == (True, None)
+
+
+def test_asking_for_the_start_page_does_not_wait_for_a_spent_budget(web, scan):
+    home = Serve("".join(f"<a href={web.serve(f'/{n}', status=403)}>" for n in range(4)))
+    web.serve("/", lambda visit: home if "cookie" in visit.headers else moved("/", 302, Set_Cookie="a=1"))
+
+    assert scan(max_requests=24).report["stats"]["requests"] <= 24

@@ -24,38 +24,39 @@ Token = Any  # tinycss2 has no type annotations
 def read_css(url: str, content_type: str, body: bytes) -> Document:
     text, _ = decode_stylesheet_bytes(body, http_content_type_encoding(content_type))
     document = Document(url, url)
-    for how, kind, raw in _links(text, in_page=False):
+    for how, kind, raw in _links(text):
         document.add(Source("css", how, kind), raw)
     return document
 
 
 def add_css(document: Document, text: str, element: str, attribute: str | None = None) -> None:
     """The links in a style element or, given its name, a style attribute."""
-    links = _links_in_page(text) if len(text) < 500_000 else _links(text, in_page=True)
+    links = _remembered_links(text) if len(text) < 500_000 else _links(text)
     for how, kind, raw in links:
         if not (attribute and how == "@import"):
             document.add(Source(element, attribute or how, kind), raw)
 
 
 @lru_cache(maxsize=64)  # sites repeat the same large style element on every page
-def _links_in_page(text: str) -> list[tuple[str, Kind, str]]:
-    return _links(text, in_page=True)
+def _remembered_links(text: str) -> list[tuple[str, Kind, str]]:
+    return _links(text)
 
 
-def _links(text: str, in_page: bool) -> list[tuple[str, Kind, str]]:
+def _links(text: str) -> list[tuple[str, Kind, str]]:
     if not _MAY_LINK.search(text):
         return []
     if len(text) > MAX_MEGABYTES * 2**20:
         raise UnreadableError(f"over {MAX_MEGABYTES} MB of CSS")
     found = []
+    used_here = set(re.findall(r"var\(\s*(--[\w-]+)", text.lower()))
     for rule, property_name, raw in _references(
         tinycss2.parse_component_value_list(text, skip_comments=True)
     ):
         raw = raw.strip().encode(errors="replace").decode()  # an escape can name a surrogate
         if not raw or raw.startswith(("#", "data:")) or property_name in _NEVER_FETCHED_PROPERTIES:
             continue
-        # A variable's address is relative to the stylesheet that uses it, which a page does not name.
-        if in_page and property_name.startswith("--") and not _ROOTED.match(raw):
+        # A variable's address is relative to the stylesheet that uses it, which may be another.
+        if property_name.startswith("--") and property_name not in used_here and not _ROOTED.match(raw):
             continue
         if rule == "import":
             found.append(("@import", Kind.STYLESHEET, raw))

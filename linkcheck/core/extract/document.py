@@ -1,6 +1,6 @@
 """What reading a page yields, and the addresses that its links mean."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -59,6 +59,7 @@ class Document:
     links: dict[Source, Links] = field(default_factory=dict)
     anchors: list[str] | None = None
     text: PageText | None = None
+    says_not_found: bool = False  # in its title or heading
 
     def add(self, source: Source, raw: str, text: str = "") -> None:
         if source not in self.links:
@@ -78,6 +79,24 @@ class Document:
                 return source, links.raws[index], links.texts[index]
             index -= len(links.raws)
         raise IndexError(index)
+
+    def keep_pages(self, wanted: Callable[[str], bool]) -> None:
+        """Drop the other links, but for those to sitemaps."""
+        for source, (raws, texts) in self.links.items():
+            if source.kind is not Kind.FILE:
+                found = zip(raws, self.addresses(raws), strict=True)
+                raws[:] = [raw for raw, url in found if url and not isinstance(url, Invalid) and wanted(url)]
+                del texts[len(raws) :]
+
+    def censor(self, hide: Callable[[str], str]) -> None:
+        """Pass all text that came from the site through `hide`."""
+        self.base, self.title = hide(self.base), hide(self.title)
+        lists = [column for links in self.links.values() for column in links] + [self.anchors or []]
+        if self.text:
+            self.text.title, self.text.heading = hide(self.text.title), hide(self.text.heading)
+            lists.append(self.text.lines)
+        for texts in lists:
+            texts[:] = map(hide, texts)
 
     def addresses(self, raws: list[str]) -> list[str | None]:
         """The address of each link: Invalid if it has none, and None if there is nothing to check."""

@@ -26,6 +26,7 @@ _SOURCE_LOADS = {
     "picture": dict.fromkeys(("srcset", "data-srcset", "data-lazy-srcset"), Kind.IMAGE),
     **{player: {"src": Kind.MEDIA, "data-src": Kind.MEDIA} for player in ("video", "audio")},
 }
+_SCRIPT_LOADS = dict.fromkeys(("src", "data-rocket-src", *_SVG_HREF), Kind.SCRIPT)
 ELEMENTS = (*_LOADS, "source", "link", "script", "meta", "input")
 BACKGROUNDS = ("background", "data-bg", "data-background-image")
 _HAVE_BACKGROUND = ("body", "table", "thead", "tbody", "tfoot", "tr", "td", "th")
@@ -37,11 +38,14 @@ _RELATIONS = {
     **dict.fromkeys(("icon", "mask-icon", "image_src", "apple-touch-startup-image"), Kind.IMAGE),
     **dict.fromkeys(("apple-touch-icon", "apple-touch-icon-precomposed"), Kind.IMAGE),
     **dict.fromkeys(("preload", "prefetch", "manifest"), Kind.FILE),
-    **dict.fromkeys(("canonical", "alternate", "next", "prev"), Kind.PAGE),
+    **dict.fromkeys(("canonical", "alternate", "next", "prev", "search"), Kind.PAGE),
 }
 _PRELOADS = {"style": Kind.STYLESHEET, "script": Kind.SCRIPT, "image": Kind.IMAGE, "font": Kind.FONT}
 _PREVIEW_IMAGE = re.compile(r"og:image(:url|:secure_url)?|twitter:image(:src)?|msapplication-tileimage")
-_SCRIPT_TYPE = re.compile(r"|module|(text|application)/(x-)?(java|ecma|j|live)script(1\.\d)?")
+# Cloudflare's Rocket Loader and WP Rocket change a script's type, and run it later.
+_SCRIPT_TYPE = re.compile(
+    r"([0-9a-f]+-)?(|module|(text|application)/(x-)?(java|ecma|j|live)script(1\.\d)?)|.*rocketlazyloadscript"
+)
 _REFRESH = re.compile(
     r"""\s*[\d.]+\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.IGNORECASE | re.DOTALL
 )
@@ -87,7 +91,7 @@ def _loads(element: str, attributes: Attributes, parent: str) -> Mapping[str, Ki
         case "source":
             return _SOURCE_LOADS.get(parent, {})
         case "script":
-            return {"src": Kind.SCRIPT} if _SCRIPT_TYPE.fullmatch(_word(attributes, "type")) else {}
+            return _SCRIPT_LOADS if _SCRIPT_TYPE.fullmatch(_word(attributes, "type")) else {}
         case "input":
             return {"src": Kind.IMAGE} if _word(attributes, "type") == "image" else {}
         case "meta":

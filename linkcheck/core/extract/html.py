@@ -13,7 +13,7 @@ from linkcheck.core.extract import elements
 from linkcheck.core.extract.css import add_css
 from linkcheck.core.extract.document import MAX_TEXT, Document, Links, Source, tidy
 from linkcheck.core.extract.limits import refuse_runaway_html
-from linkcheck.core.extract.text import is_app_shell, page_text
+from linkcheck.core.extract.text import is_app_shell, page_text, says_not_found
 from linkcheck.core.facts import Need
 
 ANCHOR = Source("a", "href", Kind.PAGE)
@@ -25,6 +25,7 @@ _LOADING = (
 )
 _STYLED = ",".join(['[style*="("]', *(f"[{name}]" for name in elements.BACKGROUNDS)])
 _PLAIN = frozenset({"href", "class", "title", "id", "rel", "target", "accesskey"})
+_METHOD_ATTRIBUTES = ("data-method", "data-turbo-method", "data-ajax-method")
 _UNSAFE_METHODS = ("post", "put", "patch", "delete")
 
 Root = LexborHTMLParser | LexborNode
@@ -33,7 +34,6 @@ Root = LexborHTMLParser | LexborNode
 def read_html(
     url: str, content_type: str, body: bytes, needs: int = Need.PAGE, signed_in: bool = False
 ) -> Document:
-    refuse_runaway_html(body)
     encoding, markup = html_to_unicode(content_type, body, url=url)
     if media_type(content_type) == XHTML:
         # To an HTML parser, <script/> opens a script that swallows the rest of the page.
@@ -45,15 +45,21 @@ def read_html(
     if needs & Need.PAGE:
         document.base = _base(tree, url, encoding)
         _add_links(document, tree, signed_in)
+        heading = tree.css_first("h1")
+        document.says_not_found = says_not_found(
+            f"{document.title} {heading.text()[:200] if heading else ''}"
+        )
     if needs & Need.ANCHORS:
         document.anchors = _anchors(tree)
-    if needs & Need.TEXT:
+    if needs & Need.TEXT or document.says_not_found:
         document.text = page_text(tree, markup, document.title)  # last, as it takes the tree apart
     return document
 
 
 def _parse(markup: str) -> LexborHTMLParser:
-    return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+    encoded = markup.encode(errors="replace")
+    refuse_runaway_html(encoded)
+    return LexborHTMLParser(encoded, options=LexborDocumentOptions.WO_EVENTS)
 
 
 def _base(tree: LexborHTMLParser, url: str, encoding: str) -> str:
@@ -96,7 +102,7 @@ def _add_anchors(document: Document, root: Root, signed_in: bool) -> None:
 
 def _acts(attributes: elements.Attributes, signed_in: bool) -> bool:
     """Whether a script turns a click into something other than a GET, or asks before it lets it through."""
-    method = attributes.get("data-method") or attributes.get("data-turbo-method") or ""
+    method = next(filter(None, map(attributes.get, _METHOD_ATTRIBUTES)), "")
     if method.lower() in _UNSAFE_METHODS or any(f"hx-{method}" in attributes for method in _UNSAFE_METHODS):
         return True
     asks = "data-confirm" in attributes or "data-turbo-confirm" in attributes

@@ -7,34 +7,42 @@ from linkcheck.core.extract.document import UnreadableError
 
 MAX_TAGS = 2_000_000  # each costs a parser about 200 bytes
 MAX_NESTING = 20_000  # parsing time grows with its square
-_TAG = re.compile(rb"<(/?)([a-z][a-z0-9]{0,12})([^<>]{0,200})")
-# A parser copies each of these that is left open into every later paragraph, if their attributes differ.
-_FORMATTING = frozenset(b"b big code em font i nobr s small strike strong tt u".split())
-_BLOCKS = frozenset(
-    b"article aside blockquote center div dl figure main nav ol section span table ul".split()
-)
+MAX_OPEN_FORMATTING = 100
+# A parser copies each of these that is left open into every later paragraph, up to three of a form.
+_FORMATTING = "b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
+_FORMATTING_FORM = re.compile(rf"<(?:{_FORMATTING})[\s/][^<>]*".encode(), re.IGNORECASE)
+_FORMATTING_TAG = re.compile(rf"<(/?)({_FORMATTING})[\s/>]".encode())
+_BLOCK_TAG = re.compile(rb"<(/?)(article|aside|blockquote|center|div|dl|nav|ol|section|span|table|ul)[\s/>]")
 
 
-def refuse_too_many_tags(body: bytes) -> int:
-    tags = body.count(b"<")
+def refuse_too_many_tags(markup: bytes) -> int:
+    tags = markup.count(b"<")
     if tags > MAX_TAGS:
         raise UnreadableError(f"more than {MAX_TAGS:,} tags")
     return tags
 
 
-def refuse_runaway_html(body: bytes) -> None:
-    tags = refuse_too_many_tags(body)
-    if tags * tags <= MAX_TAGS or (tags - 2 * body.count(b"</")) * tags <= MAX_TAGS:
-        return
-    left_open: Counter[bytes] = Counter()
-    forms: dict[bytes, set[bytes]] = {name: set() for name in _FORMATTING}
-    for tag in _TAG.finditer(body.lower()):
-        closes, name, attributes = tag.groups()
-        left_open[name] += -1 if closes else 1
-        if name in forms:
-            forms[name].add(attributes)
-    if sum(max(left_open[name], 0) for name in _BLOCKS) > MAX_NESTING:
+def refuse_runaway_html(markup: bytes) -> None:
+    """The exact counts are slow, so each has a quick test before it."""
+    tags = refuse_too_many_tags(markup)
+    seems_deep = tags > MAX_NESTING and tags - 2 * markup.count(b"</") > MAX_NESTING
+    if seems_deep and _most_open(_BLOCK_TAG, markup) > MAX_NESTING:
         raise UnreadableError(f"more than {MAX_NESTING:,} nested elements")
-    copied = sum(max(min(left_open[name], 3 * len(forms[name])), 0) for name in _FORMATTING)
-    if copied > 100 and copied * tags > MAX_TAGS:
-        raise UnreadableError(f"{copied:,} formatting elements are never closed")
+    if (
+        tags * tags > MAX_TAGS
+        and (copies := 3 * len(set(_FORMATTING_FORM.findall(markup)))) * tags > MAX_TAGS
+    ):
+        copies = min(copies, _most_open(_FORMATTING_TAG, markup)) if copies > MAX_OPEN_FORMATTING else 0
+        if copies > MAX_OPEN_FORMATTING and copies * tags > MAX_TAGS:
+            raise UnreadableError(f"{copies:,} formatting elements are never closed")
+
+
+def _most_open(tag: re.Pattern[bytes], markup: bytes) -> int:
+    left_open: Counter[bytes] = Counter()
+    now = most = 0
+    for closes, name in tag.findall(markup.lower()):
+        step = -min(left_open[name], 1) if closes else 1
+        left_open[name] += step
+        now += step
+        most = max(most, now)
+    return most

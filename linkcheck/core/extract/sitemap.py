@@ -77,7 +77,7 @@ class _XmlReader:
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end
         parser.CharacterDataHandler = self._text.append
-        parser.EntityDeclHandler = self._refuse_entity
+        parser.EntityDeclHandler = parser.AttlistDeclHandler = self._refuse_declaration
         try:
             parser.Parse(body, True)
         except (expat.ExpatError, ValueError, LookupError) as error:
@@ -96,5 +96,5 @@ class _XmlReader:
         if source := _SOURCES.get((self._open[-1], closed)):
             _add(self._document, source, "".join(self._text))
 
-    def _refuse_entity(self, *_: object) -> None:
-        raise UnreadableError("it declares XML entities")
+    def _refuse_declaration(self, *_: object) -> None:
+        raise UnreadableError("it declares XML entities or attributes")

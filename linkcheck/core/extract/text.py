@@ -20,6 +20,14 @@ _FOR_SALE = re.compile(
     r"|domaine( \S+)? est (à|en) ven[dt]|dominio( \S+)? est[aá] (en|a la) venta",
     re.IGNORECASE,
 )
+_NOT_FOUND = re.compile(
+    r"\b404\b|not (be )?found|n.t (be )?f(ou|i)nd|not exist|nicht gefunden|introuvable|non trouvée"
+    r"|no encontrada|non trovata|não encontrada|niet gevonden|nie znaleziono|nenalezena|hittades inte"
+    r"|ikke fun[nd]et|bulunamad|не найдена|не знайдено|見つかりません|未找到|不存在|찾을 수 없",
+    re.IGNORECASE,
+)
+_SIGN_IN = re.compile(r"(sign|log)[- ]?in\b|anmeld|connexion|iniciar sesi", re.IGNORECASE)
+_LITTLE_TEXT = 600
 _PARKING_SCRIPT = re.compile(
     r"""window\.park\s*=|href\s*=\s*["']/lander\b|sedoparking\.com|parkingcrew\.net"""
 )
@@ -34,17 +42,22 @@ class PageText:
     links: int  # a checksum of its links and images
     scripted: bool
     shell: bool  # it shows next to nothing until its scripts run
-    asks_password: bool
+    sign_in_form: bool  # and little else
     for_sale: bool
+    partial: bool = False  # it was rendered without something that it asked for
+
+
+def says_not_found(headline: str) -> bool:
+    """Only a reason to look closer. The proof is a probe, which needs no words."""
+    return bool(_NOT_FOUND.search(headline))
 
 
 def is_app_shell(tree: LexborHTMLParser) -> bool:
-    if tree.css_first("script") is None:
+    mount_point = tree.css_first(_MOUNT_POINT) if tree.css_first("script") else None
+    if mount_point is None or len(mount_point.text(strip=True)) >= 40 or mount_point.css_first("a"):
         return False
-    mount_point = tree.css_first(_MOUNT_POINT)
-    return (
-        mount_point is not None and len(mount_point.text(strip=True)) < 40 and not mount_point.css_first("a")
-    )
+    # An article may have an empty place for a widget.
+    return sum(len(node.text()) for node in tree.css("p, li, td, pre")) < _LITTLE_TEXT
 
 
 def page_text(tree: LexborHTMLParser, markup: str, title: str) -> PageText:
@@ -53,6 +66,7 @@ def page_text(tree: LexborHTMLParser, markup: str, title: str) -> PageText:
     links = [
         node.attrs.get("href") or node.attrs.get("src") or "" for node in tree.css("a, img, iframe, frame")
     ]
+    links = [link.partition("?")[0] for link in links]  # a query may hold the page's own address
     tree.strip_tags(_UNSEEN, recursive=True)
     seen = " ".join(_lines(tree))
     heading = tree.css_first("h1")
@@ -71,9 +85,17 @@ def page_text(tree: LexborHTMLParser, markup: str, title: str) -> PageText:
         links=zlib.crc32(" ".join(links).encode()),
         scripted=scripted,
         shell=shell or (scripted and len(seen) < 200 and (not seen or bool(_PLEASE_WAIT.search(seen)))),
-        asks_password=tree.css_first("input[type=password i]") is not None,
+        sign_in_form=sum(map(len, lines)) < _LITTLE_TEXT
+        and _asks_to_sign_in(tree, f"{title} {heading_text}"),
         for_sale=is_short and bool(_FOR_SALE.search(f"{title} {seen}") or _PARKING_SCRIPT.search(markup)),
     )
+
+
+def _asks_to_sign_in(tree: LexborHTMLParser, headline: str) -> bool:
+    if says_not_found(headline):
+        return False
+    asks_who = _SIGN_IN.search(headline) and tree.css_first("input, button")
+    return bool(asks_who or tree.css_first("input[type=password i]"))
 
 
 def _lines(tree: LexborHTMLParser) -> list[str]:

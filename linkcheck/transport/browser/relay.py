@@ -1,14 +1,17 @@
 """Fetches what a page asks for through the scan's own downloader, so that every policy applies to it."""
 
 import asyncio
+import json
+import re
 from collections import OrderedDict
 from typing import NamedTuple
 
 from playwright.async_api import Request
 from scrapy.crawler import Crawler
 
-from linkcheck.core import urls
+from linkcheck.core import urls, verdicts
 from linkcheck.core.chains import MAX_HOPS
+from linkcheck.core.credentials import Credentials
 from linkcheck.core.facts import Fault, Need, Skip
 from linkcheck.core.scope import Scope
 from linkcheck.transport.fetch import send
@@ -18,7 +21,10 @@ _KEPT_BYTES = 64 * 2**20
 _SHARED_TYPES = ("script", "stylesheet")
 _NOT_FORWARDED = frozenset({"host", "connection", "content-length", "accept-encoding", "user-agent"})
 _FOR_ONE_ORIGIN = ("Authorization", "Cookie")
-_ABOUT_THE_TRANSFER = frozenset({"content-encoding", "content-length", "transfer-encoding", "connection"})
+_NOT_SERVED = frozenset(
+    {"content-encoding", "content-length", "transfer-encoding", "connection", "location", "link"}
+)
+_RELATIVE_IMPORT = re.compile(rb"""\b(?:from|import)\s*["']\.{0,2}/""")
 
 
 class Served(NamedTuple):
@@ -28,27 +34,31 @@ class Served(NamedTuple):
 
     @classmethod
     def of(cls, reply: Reply) -> "Served":
-        names = {name.lower() for name in reply.fields} - _ABOUT_THE_TRANSFER - {"location", "link"}
+        names = {name.lower() for name in reply.fields} - _NOT_SERVED
         joined = {
             name: ("\n" if name == "set-cookie" else ", ").join(reply.fields.getall(name)) for name in names
         }
         return cls(reply.status, {name: as_text(value) for name, value in joined.items()}, reply.body)
 
 
+class Withheld(NamedTuple):
+    """A visitor's browser might have got this, but the page does not."""
+
+    why: str
+    blocked: bool = False  # by a bot wall or a rate limit
+
+
 class Relay:
-    def __init__(self, crawler: Crawler, scope: Scope) -> None:
+    def __init__(self, crawler: Crawler, scope: Scope, credentials: Credentials) -> None:
         self._crawler = crawler
         self._scope = scope
+        self._credentials = credentials
         # Playwright turns the browser's cache off, and every page would fetch the same scripts again.
-        self._shared: OrderedDict[str, asyncio.Task[Served | None]] = OrderedDict()
+        self._shared: OrderedDict[str, asyncio.Task[Served | Withheld]] = OrderedDict()
         self._shared_bytes = 0
-        self.withheld: dict[str, str] = {}  # addresses that pages did not get, and why
 
-    async def fetch(self, request: Request) -> Served | None:
-        """None if it fails, or must not be sent. Raises RefusedError if the scan itself must stop."""
-        url = urls.resolve(request.url, request.url)
-        if url is None:
-            return None
+    async def fetch(self, url: str, request: Request) -> Served | Withheld:
+        """Raises RefusedError if the scan itself must stop."""
         if request.method != "GET" or request.resource_type not in _SHARED_TYPES:
             return await self._follow(url, request)
         if url not in self._shared:
@@ -57,53 +67,68 @@ class Relay:
         self._shared.move_to_end(url)
         return await asyncio.shield(self._shared[url])
 
-    def _make_room(self, fetched: asyncio.Task[Served | None]) -> None:
+    def _make_room(self, fetched: asyncio.Task[Served | Withheld]) -> None:
         self._shared_bytes += _size(fetched)
         while self._shared_bytes > _KEPT_BYTES and self._shared:
             self._shared_bytes -= _size(self._shared.popitem(last=False)[1])
 
-    async def _follow(self, url: str, request: Request) -> Served | None:
+    async def _follow(self, url: str, request: Request) -> Served | Withheld:
         """The browser gets only the last answer: it would follow a redirect past the relay."""
         method, body = request.method, request.post_data_buffer or b""
         headers = {
-            name.title(): value
-            for name, value in request.headers.items()
-            if name not in _NOT_FORWARDED and not name.startswith(":")
+            name.title(): value for name, value in request.headers.items() if name not in _NOT_FORWARDED
         }
-        for _ in range(MAX_HOPS + 1):
-            reply = await self._send(url, method, headers, body)
-            if reply is None or not reply.answer.location:
-                return Served.of(reply) if reply else None
+        # A script called toggle.js does nothing on the server, but a call for data may.
+        needs = Need.UNLINKED | (0 if request.resource_type in _SHARED_TYPES else Need.PAGE)
+        for hops in range(MAX_HOPS + 1):
+            check = Check(url, Need.UNLINKED | Need.BROWSER, Need.BROWSER, body=body)
+            check.method, check.fixed_method, check.extra_headers = method, True, headers
+            reply = await self._send(check, needs)
+            if isinstance(reply, Withheld):
+                return reply
+            if not reply.answer.location:
+                is_moved_module = hops and request.resource_type == "script" and "Origin" in headers
+                return (
+                    _forwarding(reply)
+                    if is_moved_module and _RELATIVE_IMPORT.search(reply.body)
+                    else Served.of(reply)
+                )
             if reply.status not in (307, 308):
                 method, body = "GET", b""
             if urls.origin_of(reply.answer.location) != urls.origin_of(url):
                 headers = {name: value for name, value in headers.items() if name not in _FOR_ONE_ORIGIN}
             url = reply.answer.location
-        return None
+        return Withheld("too many redirects")
 
-    async def _send(self, url: str, method: str, headers: dict[str, str], body: bytes) -> Reply | None:
-        check = Check(url, Need.UNLINKED | Need.BROWSER, Need.BROWSER, body=body)
-        check.method, check.fixed_method, check.extra_headers = method, True, headers
-        check.retries_are_over = method != "GET"
+    async def _send(self, check: Check, needs: int) -> Reply | Withheld:
+        if why := self._scope.refusal(check.url, needs) or self._would_leak(check):
+            return Withheld(why)
+        check.retries_are_over = check.method != "GET"
         try:
-            if why := self._scope.refusal(url, Need.UNLINKED | Need.PAGE):
-                raise RefusedError(why)
             reply = await send(self._crawler, check)
         except RefusedError as refusal:
             if refusal.why in (Skip.MAX_REQUESTS, Skip.OFFLINE):
                 raise
-            self._withhold(url, refusal.why)
-            return None
-        fault = reply.answer.fault
-        if fault in (Fault.PRIVATE_ADDRESS, Fault.BOT_WALL, Fault.HOST_CLOSED):
-            self._withhold(url, fault)
-        return None if fault else reply
+            return Withheld(refusal.why)
+        answer = reply.answer
+        blocked = answer.status == 429 or answer.fault in (Fault.BOT_WALL, Fault.HOST_CLOSED)
+        if (blocked or answer.fault or reply.status >= 500) and (verdict := verdicts.of_answer(answer)):
+            return Withheld(verdict.reason, blocked)
+        return reply
 
-    def _withhold(self, url: str, why: str) -> None:
-        if len(self.withheld) < 1000:
-            self.withheld[url.partition("?")[0]] = why
+    def _would_leak(self, check: Check) -> Skip | None:
+        sent = f"{check.extra_headers}{check.body!r}"
+        is_elsewhere = not self._credentials.headers_for(check.origin.origin)
+        return Skip.UNSAFE if is_elsewhere and self._credentials.hide(sent) != sent else None
 
 
-def _size(fetched: asyncio.Task[Served | None]) -> int:
+def _forwarding(module: Reply) -> Served:
+    """A module's imports are relative to its final address, so the browser must load it from there."""
+    url = json.dumps(module.url)
+    script = f"import * as all from {url}; export * from {url}; export default all.default;"
+    return Served.of(module)._replace(body=script.encode())
+
+
+def _size(fetched: asyncio.Task[Served | Withheld]) -> int:
     served = fetched.done() and not fetched.cancelled() and not fetched.exception() and fetched.result()
-    return len(served.body) if served else 0
+    return len(served.body) if isinstance(served, Served) else 0

@@ -2,10 +2,11 @@
 
 from functools import lru_cache
 
-from linkcheck.core import soft404, urls, verdicts
+from linkcheck.core import landings, urls, verdicts
 from linkcheck.core.chains import Chain, follow
-from linkcheck.core.extract.text import PageText
+from linkcheck.core.extract.text import PageText, says_not_found
 from linkcheck.core.facts import FORBIDDEN, Need
+from linkcheck.core.landings import Landing
 from linkcheck.core.scope import Scope
 from linkcheck.core.soft404 import ErrorPage, Likeness
 from linkcheck.core.verdicts import Verdict
@@ -15,6 +16,7 @@ _VERDICTS = {
     Likeness.ERROR_PAGE: verdicts.READS_AS_MADE_UP,
     Likeness.APP_SHELL: verdicts.APP_SHELL,
     Likeness.SIGN_IN: verdicts.SIGN_IN,
+    Likeness.UNSURE: verdicts.HALF_RENDERED,
 }
 
 
@@ -28,36 +30,59 @@ class UnaskedError(Exception):
 
 
 class Probes:
+    """Each method may raise UnaskedError."""
+
     def __init__(self, store: Store, scope: Scope) -> None:
         self._store = store
         self._scope = scope
         self.error_page = lru_cache(maxsize=64)(self._error_page)
 
     def soft_404(self, chain: Chain, is_page: bool) -> Verdict | None:
-        """Raises UnaskedError."""
         verdict = self._by_landing(chain) if chain.moved else None
         return verdict or self._by_text(chain, is_page)
 
-    def _root(self, url: str) -> str:
+    def likeness(self, url: str, text: PageText) -> Likeness:
+        """A page that says "not found" is also held against its section's own error page."""
+        folders = [] if landings.is_home(url) else [self.root(url)]
+        section, slash, rest = urls.path_of(url)[1:].partition("/")
+        if rest and self._scope.is_own(url) and says_not_found(f"{text.title} {text.heading}"):
+            # No deeper, or a made-up sibling would condemn every /questions/123/any-title.
+            folders.append(self.root(url) + section + slash)
+        for folder in folders:
+            error_page = self.error_page(folder)
+            if error_page and (likeness := error_page.likeness(url, text)) is not Likeness.OTHER:
+                return likeness
+        return Likeness.OTHER
+
+    def root(self, url: str) -> str:
         """One probe serves all origins of the site."""
         own = self._scope.is_own(url) and self._scope.start_page
         return f"{urls.origin_of(own or url)}/"
 
     def _by_landing(self, chain: Chain) -> Verdict | None:
-        if soft404.is_domain_market(chain.final_url) and not soft404.is_domain_market(chain.url):
-            probe = self._probe(self._root(chain.url))
-            if probe and soft404.is_domain_market(probe.final_url):
+        if landings.is_domain_market(chain.final_url) and not landings.is_domain_market(chain.url):
+            probe = self._probe(self.root(chain.url))
+            if probe and landings.is_domain_market(probe.final_url):
                 return verdicts.PARKED
-        asked = soft404.suspect_hop(chain)
+        asked = landings.suspect_hop(chain)
         if asked is None:
             return None
-        lands_at_home = soft404.lands_at_own_home(asked, chain)
-        # Elsewhere than at home, a made-up sibling would condemn every /questions/123/any-title.
-        for folder in [self._root(asked), *[urls.folder_of(asked.rstrip("/"))] * lands_at_home]:
+        landing = Landing.of(asked, chain)
+        folders = [self.root(asked)]
+        if landing.is_home_of(asked):
+            folders.append(urls.folder_of(asked.rstrip("/")))
+        for folder in folders:
             probe = self._probe(folder)
-            if probe and soft404.landing_place(probe.url, probe) == soft404.landing_place(asked, chain):
-                return verdicts.LANDS_AS_MADE_UP.about(final_url=chain.final_url)
-        return verdicts.LANDS_AT_HOME if lands_at_home and not self._scope.is_own(asked) else None
+            if probe and Landing.of(probe.url, probe) == landing:
+                return self._of_shared_landing(chain, probe)
+        return verdicts.LANDS_AT_HOME if landing.is_home_of(asked) and not self._scope.is_own(asked) else None
+
+    def _of_shared_landing(self, chain: Chain, probe: Chain) -> Verdict:
+        """A host that sends everything to a sign-in form may have the page behind it."""
+        text = None if landings.is_home(probe.final_url) else self._text(probe.url)
+        if text and text.sign_in_form:
+            return verdicts.SIGN_IN
+        return verdicts.LANDS_AS_MADE_UP.about(final_url=chain.final_url)
 
     def _by_text(self, chain: Chain, is_page: bool) -> Verdict | None:
         url = chain.final_url
@@ -65,26 +90,24 @@ class Probes:
         own = self._scope.is_own(url)
         if text is None or not (own or self._scope.inspect) or url == self._scope.start_page:
             return None
-        root = self._root(url)
         if text.for_sale and not own:
-            probe_text = self._text(root + self._store.made_up_name)
+            probe_text = self._text(self.root(url) + self._store.made_up_name)
             if probe_text and probe_text.for_sale:
                 return verdicts.PARKED
-        error_page = None if soft404.is_home(url) else self.error_page(root)
-        likeness = error_page.likeness(url, text) if error_page else Likeness.OTHER
+        likeness = self.likeness(url, text)
         if likeness is Likeness.APP_SHELL and not is_page:
             return verdicts.READS_AS_MADE_UP  # no script can turn a page into an image
         return None if likeness is Likeness.APP_SHELL and not own else _VERDICTS.get(likeness)
 
-    def _error_page(self, root: str) -> ErrorPage | None:
-        """None if made-up addresses get a real error, or only a way to the home page. Raises UnaskedError."""
-        probe = self._probe(root, Need.TEXT)
-        if probe is None or soft404.is_home(probe.final_url):
+    def _error_page(self, folder: str) -> ErrorPage | None:
+        """None if made-up addresses in the folder get a real error, or only a way to the home page."""
+        probe = self._probe(folder, Need.TEXT)
+        if probe is None or landings.is_home(probe.final_url):
             return None
         text = self._text(probe.url)
         if text is None:
             return None
-        return ErrorPage(self._store.made_up_name, probe.final_url, text, self._text(root))
+        return ErrorPage(self._store.made_up_name, probe.final_url, text, self._text(self.root(folder)))
 
     def _probe(self, folder: str, reading: int = 0) -> Chain | None:
         return self._working(folder + self._store.made_up_name, Need.GET | reading)

@@ -1,0 +1,65 @@
+"""Where a redirect lands, and whether that is reason to suspect a soft 404."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import unquote, unquote_plus
+
+from linkcheck.core import urls
+from linkcheck.core.actions import may_act
+from linkcheck.core.chains import Chain
+
+_LANGUAGE = (
+    "ar|bg|br|ca|ch|cn|cs|da|de|el|en|es|et|eu|fa|fi|fr|gb|he|hi|hr|hu|id|it|ja|jp|ko|kr|lt|lv|ms|nb|nl|nn|no"
+    "|pl|pt|ro|ru|sk|sl|sr|sv|th|tr|tw|uk|us|vi|zh"
+)
+_HOME_PATH = re.compile(
+    rf"(/({_LANGUAGE})([-_][a-z]{{2,4}})?){{0,2}}/?((index|default|home)(\.\w+)?/?)?", re.IGNORECASE
+)
+_DOMAIN_MARKET = re.compile(
+    r"https?://([^/]+\.)?(sedo|sedoparking|dan|afternic|hugedomains|buydomains|atom|forsale\.godaddy)\.com/"
+)
+_SWITCH = re.compile(r"/(set|switch|change)?[-_]?(lang|language|locale|currency)\b", re.IGNORECASE)
+
+
+class Landing(NamedTuple):
+    site: str
+    path: str
+    parameters: list[str]  # less any that only repeats the address that was asked for
+    fragment: str
+
+    @classmethod
+    def of(cls, asked: str, chain: Chain) -> "Landing":
+        path = unquote(urls.path_of(asked)).strip("/")
+        parameters = chain.final_url.partition("?")[2].split("&")
+        kept = [each for each in parameters if each and not (path and path in unquote_plus(unquote(each)))]
+        fragment = "" if "?" in chain.fragment and path in unquote(chain.fragment) else chain.fragment
+        return cls(urls.site_of(chain.final_url), urls.path_of(chain.final_url), kept, fragment)
+
+    def is_home_of(self, url: str) -> bool:
+        is_plain = not (self.parameters or self.fragment)
+        return self.site == urls.site_of(url) and bool(_HOME_PATH.fullmatch(self.path)) and is_plain
+
+
+def is_home(url: str) -> bool:
+    return bool(_HOME_PATH.fullmatch(urls.path_of(url)))
+
+
+def is_domain_market(url: str) -> bool:
+    return bool(_DOMAIN_MARKET.match(url))
+
+
+def last_segment(url: str) -> str:
+    return unquote(urls.path_of(url).rstrip("/").rpartition("/")[2])
+
+
+def suspect_hop(chain: Chain) -> str | None:
+    """The last address in the chain that the landing place has nothing in common with."""
+    landing = unquote(urls.path_of(chain.final_url)).lower()
+    for hop in reversed(chain.hops):
+        name = last_segment(hop.url).lower().rsplit(".", 1)[0]
+        keeps_its_name = f"/{name}/" in f"{landing}/" or f"/{name}." in landing
+        # Signing out, or choosing a language, is meant to lead elsewhere.
+        does_a_job = may_act(hop.url.partition("?")[0]) or _SWITCH.match(urls.path_of(hop.url))
+        if not (is_home(hop.url) or keeps_its_name or does_a_job):
+            return hop.url
+    return None
