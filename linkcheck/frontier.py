@@ -70,7 +70,7 @@ class Frontier:
             waiting = self._queue.first(host, Lane.TEST)
         if waiting is None:
             return None
-        self._queue.remove(host, waiting.depth, waiting.id)
+        self._queue.take(host, waiting)
         address = self._cache.get(waiting.url) or self._find(waiting.url)
         assert address
         self._busy[address.url] = address

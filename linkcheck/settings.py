@@ -28,10 +28,7 @@ ITEM_PIPELINES = {
     "linkcheck.pipelines.occurrences.Occurrences": 100,
     "linkcheck.pipelines.reports.Reports": 200,
 }
-EXTENSIONS = {
-    "scrapy.extensions.corestats.CoreStats": 0,
-    "scrapy.extensions.feedexport.FeedExporter": 0,
-}
+EXTENSIONS = {"scrapy.extensions.feedexport.FeedExporter": 0}
 
 # None of Scrapy's other stock parts: they misjudge links, read file: addresses or listen on ports.
 DOWNLOADER_MIDDLEWARES_BASE: dict[str, int] = {}
@@ -49,5 +46,6 @@ FEED_MODE = "append"
 
 LOG_LEVEL = "WARNING"
 LOG_LEVELS = {"scrapy-playwright": "CRITICAL"}  # it logs addresses with any secrets in them
+LOG_FORMATTER = "linkcheck.logs.QuietFormatter"
 LOG_VERSIONS: list[str] = []
 ASYNCIO_EVENT_LOOP = None if sys.platform == "win32" else "uvloop.Loop"

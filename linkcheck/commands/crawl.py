@@ -63,7 +63,7 @@ class Command(crawl.Command):
         self._crawler: Crawler = self.crawler_process.create_crawler("site")
         job = arguments.pop("_job", [None])[0]
         crawl_task = self.crawler_process.crawl(self._crawler, arguments, _job=job)
-        # A scan makes many small objects and few cycles; collecting less often saves a tenth of its time.
+        # A scan makes many small objects and few cycles; collecting less often saves time.
         gc.freeze()
         gc.set_threshold(20_000)
         self.crawler_process.start()

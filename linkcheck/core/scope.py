@@ -23,7 +23,7 @@ class Scope:
     start_page: str | None = None
 
     def is_own(self, url: str) -> bool:
-        return self.start_page is None or urls.site_of(url) == urls.site_of(self.start_page)
+        return self.start_page is None or url.startswith(urls.prefixes_of_site(self.start_page))
 
     def refusal(self, url: str, needs: int) -> Skip | None:
         """Why the address must not be requested, if so."""
@@ -36,7 +36,7 @@ class Scope:
         return None
 
     def excludes(self, url: str) -> bool:
-        return any(pattern.search(url) for pattern in self.exclude)
+        return bool(self.exclude) and any(pattern.search(url) for pattern in self.exclude)
 
     def reading(self, url: str, needs: int) -> int:
         """Of these needs, the ones for which the address's body is to be read."""

@@ -120,6 +120,12 @@ def site_of(url: str) -> str:
     return parts_of(url).authority.removeprefix("www.")
 
 
+@lru_cache(maxsize=16)
+def prefixes_of_site(url: str) -> tuple[str, ...]:
+    """An address has the same `site_of` if it begins with one of these, which is quicker to test."""
+    return tuple(f"{scheme}://{www}{site_of(url)}/" for scheme in ("https", "http") for www in ("", "www."))
+
+
 def as_ip(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     try:
         return ipaddress.ip_address(host)

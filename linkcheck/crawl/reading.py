@@ -1,7 +1,5 @@
 """From a reply to the item that tells of it."""
 
-import asyncio
-from collections.abc import Callable
 from functools import partial
 
 from linkcheck.core.content import Format, Kind
@@ -13,18 +11,17 @@ from linkcheck.core.extract.sitemap import NotASitemapError, read_sitemap
 from linkcheck.core.facts import SITEMAP_DEPTH, Address, Fault, Need
 from linkcheck.core.soft404 import Likeness
 from linkcheck.crawl.error_pages import ErrorPages
+from linkcheck.crawl.parsers import Parsers
 from linkcheck.items import Checked
 from linkcheck.scan import Scan
 from linkcheck.transport.messages import Reply
-from linkcheck.transport.threads import in_thread
 
-MAX_PARSE_SECONDS = 15
 MAX_SITEMAP_LEVELS = 4
-_LARGE = 64 * 1024
 
 
 class Reader:
-    def __init__(self, scan: Scan, error_pages: ErrorPages) -> None:
+    def __init__(self, scan: Scan, parsers: Parsers, error_pages: ErrorPages) -> None:
+        self._parsers = parsers
         self._scan = scan
         self._error_pages = error_pages
 
@@ -59,10 +56,12 @@ class Reader:
         if reply.body_format is Format.HTML:
             return await self._page(reply)
         if reply.body_format is Format.CSS:
-            return await _parse(partial(read_css, reply.url, reply.answer.content_type, reply.body))
+            return await self._parsers.parse(
+                partial(read_css, reply.url, reply.answer.content_type, reply.body)
+            )
         if address.depth >= SITEMAP_DEPTH + MAX_SITEMAP_LEVELS:
             raise UnreadableError(f"sitemaps are nested more than {MAX_SITEMAP_LEVELS} deep")
-        document = await _parse(partial(read_sitemap, reply.url, reply.body))
+        document = await self._parsers.parse(partial(read_sitemap, reply.url, reply.body))
         if not self._scan.scope.is_own(reply.url):
             # Such as the live site's sitemap, named by a copy of the site on this machine.
             document.keep_pages(self._scan.scope.is_own)
@@ -75,22 +74,12 @@ class Reader:
         read = partial(read_html, reply.url, needs=needs, signed_in=scan.scope.signed_in)
         if scan.renderer and scan.scope.is_own(reply.url):
             rendered = await scan.renderer.render(reply)
-            document = await _parse(partial(read, "text/html; charset=utf-8", rendered.markup))
+            document = await self._parsers.parse(partial(read, "text/html; charset=utf-8", rendered.markup))
             rendered.complete(document, reply.answer)
         else:
-            document = await _parse(partial(read, reply.answer.content_type, reply.body), len(reply.body))
+            document = await self._parsers.parse(partial(read, reply.answer.content_type, reply.body))
         if document.text:
             document.text.whole &= not reply.truncated
         if needs & Need.PAGE and (target := refresh_target(reply.header("Refresh"))):
             document.add(Source("header", "Refresh", Kind.PAGE), target)
         return document
-
-
-async def _parse(work: Callable[[], Document], size: int = _LARGE) -> Document:
-    """What may take long runs in a thread, so that other answers flow and do not seem to time out."""
-    try:
-        return work() if size < _LARGE else await asyncio.wait_for(in_thread(work), MAX_PARSE_SECONDS)
-    except TimeoutError:
-        raise UnreadableError(f"parsing took over {MAX_PARSE_SECONDS} seconds") from None
-    except (ValueError, RecursionError, MemoryError) as error:
-        raise UnreadableError(f"the parser failed on it with {type(error).__name__}") from None

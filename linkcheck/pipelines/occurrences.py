@@ -57,7 +57,7 @@ class Occurrences:
     def _want(self, document: Document, source: Source, links: Links, depth: int) -> list[int]:
         """Returns the id of each link's address."""
         needs, want = source.needs, self._frontier.want
-        found = document.addresses(links.raws)
+        found = document.addresses(source)
         if self._scan.scope.fragments and needs & Need.PAGE:
             for raw, url in zip(links.raws, found, strict=True):
                 if url and "#" in raw and fragments.to_check(raw):
@@ -68,8 +68,8 @@ class Occurrences:
                 if url is None:
                     links.raws[index], links.texts[index] = "data:", ""
         if "@" in "".join(links.raws):
-            links.raws[:] = map(urls.hide_password, links.raws)
-            links.texts[:] = map(urls.hide_password, links.texts)
+            for column in links:
+                column[:] = [urls.hide_password(text) if "@" in text else text for text in column]
         return [ids[url] for url in found]
 
     def _want_text_of_doubtful_file(self, address: Address, answer: Answer) -> None:

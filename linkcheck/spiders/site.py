@@ -12,6 +12,7 @@ from linkcheck.core.facts import Address, Skip
 from linkcheck.crawl.cache import Cache
 from linkcheck.crawl.dispatcher import Dispatcher
 from linkcheck.crawl.error_pages import ErrorPages
+from linkcheck.crawl.parsers import Parsers
 from linkcheck.crawl.reading import Reader
 from linkcheck.crawl.resume import restore_frontier, restore_limits
 from linkcheck.crawl.second_look import queue_doubts
@@ -40,8 +41,9 @@ class SiteSpider(Spider):
         self.scan = Scan(Options.parse({**(options or {}), **named}))
         if self.scan.store.resumed:
             restore_limits(self.scan)
+        self._parsers = Parsers()
         self._error_pages = ErrorPages(self.scan, self._visit)
-        self._reader = Reader(self.scan, self._error_pages)
+        self._reader = Reader(self.scan, self._parsers, self._error_pages)
         self._cache = Cache(self.scan)
         self._dispatcher = Dispatcher(self.scan, self._visit)
 
@@ -113,4 +115,5 @@ class SiteSpider(Spider):
         await self.crawler.engine.scraper.itemproc.process_item_async(item)
 
     def closed(self, reason: str) -> None:
+        self._parsers.close()
         self.scan.store.close()

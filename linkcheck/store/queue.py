@@ -1,13 +1,12 @@
 """The addresses that wait for their turn, by host. It derives from the facts, and so is not kept."""
 
 import sqlite3
-from enum import IntEnum
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 
-class Lane(IntEnum):
-    READ = 0  # first, because reading finds the work for other hosts
-    TEST = 1
+class Lane:
+    READ: Final = 0  # first, because reading finds the work for other hosts
+    TEST: Final = 1
 
 
 class Waiting(NamedTuple):
@@ -20,6 +19,8 @@ class Waiting(NamedTuple):
 class Queue:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
+        db.execute("PRAGMA temp.journal_mode = OFF")
+        db.execute("PRAGMA temp.cache_size = -8000")
         db.execute(
             """CREATE TEMP TABLE queue (
                 host TEXT, lane INTEGER, depth INTEGER, address INTEGER, url TEXT,
@@ -38,7 +39,11 @@ class Queue:
         )
         return removed.rowcount > 0
 
-    def first(self, host: str, from_lane: Lane = Lane.READ) -> Waiting | None:
+    def take(self, host: str, waiting: Waiting) -> None:
+        query = "DELETE FROM queue WHERE host = ? AND lane = ? AND depth = ? AND address = ?"
+        self._db.execute(query, (host, *waiting[:3]))
+
+    def first(self, host: str, from_lane: int = Lane.READ) -> Waiting | None:
         row = self._db.execute(
             """SELECT lane, depth, address, url FROM queue WHERE host = ? AND lane >= ?
             ORDER BY lane, depth, address LIMIT 1""",

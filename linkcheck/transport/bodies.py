@@ -11,7 +11,7 @@ from linkcheck.core import content
 from linkcheck.core.content import MAX_BODY_MEGABYTES, Format
 from linkcheck.core.facts import Answer, Fault, Need
 from linkcheck.core.walls import MAX_WALL_BYTES
-from linkcheck.transport.failures import ExchangeError
+from linkcheck.transport.messages import ExchangeError
 
 MAX_SECONDS = 30
 _MAX_BYTES = MAX_BODY_MEGABYTES * 2**20

@@ -1,16 +1,18 @@
 """aiohttp sessions, adjusted for link checking. All use of aiohttp's internals is here."""
 
 import asyncio
+import socket
 from functools import partial
 from typing import Any, cast
 
 import aiohttp
-from aiohttp.abc import AbstractResolver
+from aiohttp.abc import AbstractResolver, ResolveResult
 from aiohttp.client_proto import ResponseHandler
 from aiohttp.client_reqrep import ConnectionKey
 
 from linkcheck.core import sloppy_http
 from linkcheck.transport.descriptors import MAX_IDLE_CONNECTIONS
+from linkcheck.transport.resolver import GuardedResolver
 
 MAX_HEAD_BYTES = 256 * 1024  # as in Chromium
 
@@ -58,6 +60,29 @@ class _TolerantProtocol(ResponseHandler):
             data = data[: self._body_left]
             self._body_left -= len(data)
         super().data_received(data)
+
+
+class VettedResolver(AbstractResolver):
+    def __init__(self, guarded: GuardedResolver) -> None:
+        self._guarded = guarded
+
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_UNSPEC
+    ) -> list[ResolveResult]:
+        return [
+            ResolveResult(
+                hostname=host,
+                host=ip,
+                port=port,
+                family=socket.AF_INET6 if ":" in ip else socket.AF_INET,
+                proto=0,
+                flags=socket.AI_NUMERICHOST,
+            )
+            for ip in self._guarded.vetted(host, port)
+        ]
+
+    async def close(self) -> None:
+        pass
 
 
 class _Connector(aiohttp.TCPConnector):

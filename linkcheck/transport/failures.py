@@ -6,6 +6,7 @@ import ssl
 import aiohttp
 
 from linkcheck.core.facts import Fault
+from linkcheck.transport.messages import ExchangeError
 
 # OpenSSL's X509_V_ERR codes. With any other, such as an unknown issuer, a browser may still succeed.
 _CERTIFICATE_FAULTS = {
@@ -18,13 +19,6 @@ _CERTIFICATE_FAULTS = {
 _OUR_OWN = {errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM, errno.ENETDOWN}
 # This machine has no route, as with an IPv6-only site seen from an IPv4-only network.
 _NO_ROUTE = {errno.ENETUNREACH, errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT}
-
-
-class ExchangeError(Exception):
-    def __init__(self, fault: Fault, detail: str = "") -> None:
-        super().__init__(fault, detail)
-        self.fault = fault
-        self.detail = detail
 
 
 def explain(error: aiohttp.ClientError | OSError, host: str, proxied: bool) -> ExchangeError:

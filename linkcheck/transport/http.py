@@ -14,9 +14,8 @@ from linkcheck.core import urls
 from linkcheck.core.chains import REDIRECT_STATUSES
 from linkcheck.core.facts import Answer, Fault
 from linkcheck.transport import bodies, failures, tls
-from linkcheck.transport.connections import open_session
-from linkcheck.transport.failures import ExchangeError
-from linkcheck.transport.messages import Check, Reply, as_text
+from linkcheck.transport.connections import VettedResolver, open_session
+from linkcheck.transport.messages import Check, ExchangeError, Reply, as_text
 from linkcheck.transport.network import Network
 
 _ASCII = bytes(range(128))
@@ -27,8 +26,6 @@ _BROWSER_HEADERS = {
 
 
 class HttpHandler(BaseDownloadHandler):
-    lazy = True
-
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._network = Network.of(crawler)
@@ -122,7 +119,7 @@ class HttpHandler(BaseDownloadHandler):
     def _session(self, proxied: bool, tolerant: bool) -> aiohttp.ClientSession:
         if (proxied, tolerant) not in self._sessions:
             # The user chose the proxy, so the guard does not apply to the proxy's own address.
-            resolver = aiohttp.ThreadedResolver() if proxied else self._resolver
+            resolver = aiohttp.ThreadedResolver() if proxied else VettedResolver(self._resolver)
             self._sessions[proxied, tolerant] = open_session(resolver, self._patience.accepted, tolerant)
         return self._sessions[proxied, tolerant]
 

@@ -69,6 +69,13 @@ class Reply(Response):
         return cls(Answer(request.url, fault=fault, detail=detail, read_for=request.reading), sent=False)
 
 
+class ExchangeError(Exception):
+    def __init__(self, fault: Fault, detail: str = "") -> None:
+        super().__init__(fault, detail)
+        self.fault = fault
+        self.detail = detail
+
+
 class RefusedError(IgnoreRequest):
     """A policy keeps the request from being sent."""
 

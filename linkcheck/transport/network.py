@@ -9,9 +9,9 @@ from scrapy.crawler import Crawler
 from linkcheck.core.credentials import Credentials
 from linkcheck.core.urls import Parts
 from linkcheck.options import Options
-from linkcheck.transport.failures import ExchangeError
 from linkcheck.transport.guard import Guard
 from linkcheck.transport.hosts import Hosts
+from linkcheck.transport.messages import ExchangeError
 from linkcheck.transport.patience import Patience
 from linkcheck.transport.proxies import Proxies
 from linkcheck.transport.resolver import GuardedResolver

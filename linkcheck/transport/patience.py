@@ -7,7 +7,7 @@ from time import monotonic
 
 from linkcheck.core.facts import Fault
 from linkcheck.core.urls import Parts
-from linkcheck.transport.failures import ExchangeError
+from linkcheck.transport.messages import ExchangeError
 
 
 class Patience:

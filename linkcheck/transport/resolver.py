@@ -4,20 +4,18 @@ import asyncio
 import socket
 from time import monotonic
 
-from aiohttp.abc import AbstractResolver, ResolveResult
-
 from linkcheck.core import urls
 from linkcheck.core.facts import Fault
-from linkcheck.transport.failures import ExchangeError
 from linkcheck.transport.guard import Guard
+from linkcheck.transport.messages import ExchangeError
 from linkcheck.transport.threads import in_thread
 
 _KEEP_SECONDS = 300
 _NO_SUCH_NAME = {socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME)}
 
 
-class GuardedResolver(AbstractResolver):
-    """aiohttp gets only addresses that `vet` has passed, so a second look-up cannot swap them."""
+class GuardedResolver:
+    """Connections go only to addresses that `vet` has passed, so a second look-up cannot swap them."""
 
     def __init__(self, guard: Guard, timeout: float) -> None:
         self._guard = guard
@@ -52,23 +50,8 @@ class GuardedResolver(AbstractResolver):
             raise ExchangeError(result)
         return result
 
-    async def resolve(
-        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_UNSPEC
-    ) -> list[ResolveResult]:
-        return [
-            ResolveResult(
-                hostname=host,
-                host=ip,
-                port=port,
-                family=socket.AF_INET6 if ":" in ip else socket.AF_INET,
-                proto=0,
-                flags=socket.AI_NUMERICHOST,
-            )
-            for ip in self._vetted[host, port]
-        ]
-
-    async def close(self) -> None:
-        pass
+    def vetted(self, host: str, port: int) -> list[str]:
+        return self._vetted[host, port]
 
 
 def _ask_system(host: str) -> list[str] | Fault:

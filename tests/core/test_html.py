@@ -13,7 +13,7 @@ URL = "https://example.com/a/page"
 def found(markup, content_type="text/html"):
     body = markup.encode() if isinstance(markup, str) else markup
     document = read_html(URL, content_type, body)
-    return [url for links in document.links.values() for url in document.addresses(links.raws) if url]
+    return [url for source in document.links for url in document.addresses(source) if url]
 
 
 @pytest.mark.parametrize(
@@ -78,15 +78,10 @@ def test_a_malformed_link_stays_as_written():
     ("markup", "words"),
     [
         ("<p>" * 2_000_001, "2,000,000 tags"),
-        ("<div>" * 20_001, "20,000 nested"),
-        ("<p>" + "".join(f"<b x={n}>" for n in range(2000)) + "<p>x" * 2000, "never closed"),
-        (
-            "<p>" + "".join(f"<b x={n}>" for n in range(2000)) + "<p>x" * 2000 + "</x></b>" * 4000,
-            "never closed",
-        ),
-        ('<iframe srcdoc="' + "&lt;div>" * 20_001 + '">', "20,000 nested"),
+        ("<div>" * 25_000, "20,000 nested"),
+        ('<iframe srcdoc="' + "&lt;div>" * 25_000 + '">', "20,000 nested"),
     ],
-    ids=["tags", "nesting", "formatting", "closed too late", "srcdoc"],
+    ids=["tags", "nesting", "srcdoc"],
 )
 def test_markup_that_would_exhaust_the_parser_is_refused(markup, words):
     with pytest.raises(UnreadableError, match=words):

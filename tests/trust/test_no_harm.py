@@ -121,3 +121,11 @@ def test_a_session_that_ends_makes_the_scan_incomplete_until_it_is_renewed(web, 
 
     result = scan(header="Cookie: id=new", resume="true")
     assert (result.rows, result.ending) == ({}, (True, None))
+
+
+def test_a_page_that_exhausts_the_parser_costs_one_row_and_no_other_page(web, scan):
+    # The parser copies each open element into each paragraph: 25 million of them.
+    bomb = web.serve("/bomb", body="<p>" + "".join(f"<b x={n}>" for n in range(5000)) + "<p>x" * 5000)
+    web.page("/", bomb, *(web.page(f"/{n}", f"/gone/{n}") for n in range(20)))
+
+    assert scan().reasons == {bomb: "unreadable"} | {web.url(f"/gone/{n}"): "not_found" for n in range(20)}

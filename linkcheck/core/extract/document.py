@@ -10,6 +10,7 @@ from linkcheck.core.extract.text import PageText
 from linkcheck.core.facts import Need
 
 MAX_TEXT = 200
+MAX_UNTIDY_TEXT = 5 * MAX_TEXT  # tidying waits for the few links that get a row
 # Cloudflare puts these into pages for its own scripts, and answers 404 to anyone else.
 _STUBS = ("/cdn-cgi/l/email-protection", "/cdn-cgi/content", "/cdn-cgi/challenge-platform/")
 
@@ -60,12 +61,14 @@ class Document:
     anchors: list[str] | None = None
     text: PageText | None = None
     says_not_found: bool = False  # in its title or heading
+    _addresses: dict[Source, list[str | None]] = field(default_factory=dict)
 
     def add(self, source: Source, raw: str, text: str = "") -> None:
+        self._addresses.pop(source, None)
         if source not in self.links:
             self.links[source] = Links([], [])
         self.links[source].raws.append(raw)
-        self.links[source].texts.append(text[: MAX_TEXT * 5])
+        self.links[source].texts.append(text[:MAX_UNTIDY_TEXT])
 
     def __iter__(self) -> Iterator[tuple[Source, str, str]]:
         for source, links in self.links.items():
@@ -84,12 +87,14 @@ class Document:
         """Drop the other links, but for those to sitemaps."""
         for source, (raws, texts) in self.links.items():
             if source.kind is not Kind.FILE:
-                found = zip(raws, self.addresses(raws), strict=True)
+                found = zip(raws, self.addresses(source), strict=True)
                 raws[:] = [raw for raw, url in found if url and not isinstance(url, Invalid) and wanted(url)]
                 del texts[len(raws) :]
+        self._addresses.clear()
 
     def censor(self, hide: Callable[[str], str]) -> None:
         """Pass all text that came from the site through `hide`."""
+        self._addresses.clear()
         self.base, self.title = hide(self.base), hide(self.title)
         lists = [column for links in self.links.values() for column in links] + [self.anchors or []]
         if self.text:
@@ -98,8 +103,13 @@ class Document:
         for texts in lists:
             texts[:] = map(hide, texts)
 
-    def addresses(self, raws: list[str]) -> list[str | None]:
+    def addresses(self, source: Source) -> list[str | None]:
         """The address of each link: Invalid if it has none, and None if there is nothing to check."""
+        if source not in self._addresses:
+            self._addresses[source] = self._resolve(self.links[source].raws)
+        return self._addresses[source]
+
+    def _resolve(self, raws: list[str]) -> list[str | None]:
         # Links that differ only in their fragment are resolved once. The "#" stays, to end the address.
         keys = [raw[: raw.find("#") + 1] or raw for raw in raws]
         resolved: dict[str, str | None] = {}
@@ -118,6 +128,14 @@ class Document:
             Invalid(urls.hide_password(raw)) if key in invalid else resolved[key]
             for raw, key in zip(raws, keys, strict=True)
         ]
+
+
+def with_addresses(read: Callable[[], Document]) -> Document:
+    """Resolving the links is part of the work that a parser process takes off the crawl."""
+    document = read()
+    for source in document.links:
+        document.addresses(source)
+    return document
 
 
 def tidy(text: str) -> str:

@@ -57,7 +57,8 @@ _LAZY_PLACEHOLDER = re.compile(r"[{}]|^holder\.js|^[^/.]*$")
 def references(element: str, attributes: Attributes, parent: str) -> Iterator[tuple[str, Kind, str]]:
     """The attribute, kind and text of each link in an element."""
     for name, kind in _loads(element, attributes, parent).items():
-        value = attributes.get(name) or ""
+        if not (value := attributes.get(name)):
+            continue
         for raw in split_srcset(value) if name.endswith("srcset") else [value]:
             if raw.strip() and not (name.startswith("data-") and _LAZY_PLACEHOLDER.search(raw)):
                 yield name, kind, raw
@@ -68,7 +69,8 @@ def references(element: str, attributes: Attributes, parent: str) -> Iterator[tu
 
 def backgrounds(element: str, attributes: Attributes) -> Iterator[tuple[str, str]]:
     for name in BACKGROUNDS:
-        raw = attributes.get(name) or ""
+        if not (raw := attributes.get(name)):
+            continue
         applies = element in _HAVE_BACKGROUND if name == "background" else "(" not in raw
         if applies and not _LAZY_PLACEHOLDER.search(raw):
             yield name, raw

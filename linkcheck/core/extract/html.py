@@ -4,14 +4,14 @@ import re
 from collections import deque
 from contextlib import suppress
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
 from w3lib.encoding import html_to_unicode
 
 from linkcheck.core import urls
 from linkcheck.core.content import XHTML, Kind, media_type
 from linkcheck.core.extract import elements
 from linkcheck.core.extract.css import add_css
-from linkcheck.core.extract.document import MAX_TEXT, Document, Links, Source, tidy
+from linkcheck.core.extract.document import MAX_UNTIDY_TEXT, Document, Links, Source, tidy
 from linkcheck.core.extract.limits import refuse_runaway_html
 from linkcheck.core.extract.text import is_app_shell, page_text, says_not_found
 from linkcheck.core.facts import Need
@@ -23,43 +23,60 @@ _EMPTY_XML_ELEMENT = re.compile(r"<(script|style|title|textarea|iframe|a)(\s[^<>
 _LOADING = (
     f":not(span,a,p,code,li,div,td,em,dd,dt):is({','.join(elements.ELEMENTS)},style,template[shadowrootmode])"
 )
-_STYLED = ",".join(['[style*="("]', *(f"[{name}]" for name in elements.BACKGROUNDS)])
-_PLAIN = frozenset({"href", "class", "title", "id", "rel", "target", "accesskey"})
+_STYLING = ("style", *elements.BACKGROUNDS)
 _METHOD_ATTRIBUTES = ("data-method", "data-turbo-method", "data-ajax-method")
 _UNSAFE_METHODS = ("post", "put", "patch", "delete")
+_CONFIRMING = ("data-confirm", "data-turbo-confirm")
+_MAY_ACT = "a:is({})".format(
+    ",".join(
+        f"[{name}]"
+        for name in (*_METHOD_ATTRIBUTES, *_CONFIRMING, "onclick", *(f"hx-{m}" for m in _UNSAFE_METHODS))
+    )
+)
 
 Root = LexborHTMLParser | LexborNode
+
+
+class _Markup:
+    """A parsed document. Searching its source for a name is far quicker than searching its tree."""
+
+    def __init__(self, text: str) -> None:
+        encoded = text.encode(errors="replace")
+        refuse_runaway_html(encoded)
+        try:
+            self.tree = LexborHTMLParser(encoded, options=LexborDocumentOptions.WO_EVENTS)
+        except SelectolaxError:  # it accepts any markup, so this is what is left
+            raise MemoryError from None
+        self._source = encoded.lower()
+
+    def mentions(self, name: str) -> bool:
+        return name.encode() in self._source
 
 
 def read_html(
     url: str, content_type: str, body: bytes, needs: int = Need.PAGE, signed_in: bool = False
 ) -> Document:
-    encoding, markup = html_to_unicode(content_type, body, url=url)
+    encoding, text = html_to_unicode(content_type, body, url=url)
     if media_type(content_type) == XHTML:
         # To an HTML parser, <script/> opens a script that swallows the rest of the page.
-        markup = _EMPTY_XML_ELEMENT.sub(r"<\1\2></\1>", markup)
-    tree = _parse(markup)
+        text = _EMPTY_XML_ELEMENT.sub(r"<\1\2></\1>", text)
+    markup = _Markup(text)
+    tree = markup.tree
 
     title = tree.head and tree.head.css_first("title")
     document = Document(url, url, encoding, tidy(title.text()) if title else "")
     if needs & Need.PAGE:
-        document.base = _base(tree, url, encoding)
-        _add_links(document, tree, signed_in)
-        heading = tree.css_first("h1")
+        document.base = _base(tree, url, encoding) if markup.mentions("<base") else url
+        _add_links(document, markup, signed_in)
+        heading = tree.css_first("h1") if markup.mentions("<h1") else None
         document.says_not_found = says_not_found(
             f"{document.title} {heading.text()[:200] if heading else ''}"
         )
     if needs & Need.ANCHORS:
         document.anchors = _anchors(tree)
     if needs & Need.TEXT or document.says_not_found:
-        document.text = page_text(tree, markup, document.title)  # last, as it takes the tree apart
+        document.text = page_text(tree, text, document.title)  # last, as it takes the tree apart
     return document
-
-
-def _parse(markup: str) -> LexborHTMLParser:
-    encoded = markup.encode(errors="replace")
-    refuse_runaway_html(encoded)
-    return LexborHTMLParser(encoded, options=LexborDocumentOptions.WO_EVENTS)
 
 
 def _base(tree: LexborHTMLParser, url: str, encoding: str) -> str:
@@ -71,33 +88,50 @@ def _base(tree: LexborHTMLParser, url: str, encoding: str) -> str:
     return url
 
 
-def _add_links(document: Document, tree: LexborHTMLParser, signed_in: bool) -> None:
+def _add_links(document: Document, page: _Markup, signed_in: bool) -> None:
     document.links[ANCHOR] = Links([], [])
-    roots: deque[Root] = deque([tree])
+    roots: deque[tuple[_Markup, Root]] = deque([(page, page.tree)])
     while roots:
-        root = roots.popleft()
-        _add_anchors(document, root, signed_in)
+        markup, root = roots.popleft()
+        if any(map(markup.mentions, ("-method", "confirm", "hx-"))):
+            _take_actions(document, root, signed_in)
+        _add_anchors(document, root)
         for node in root.css(_LOADING):
-            roots += _add_element(document, node)
-        for node in {node.mem_id: node for node in root.css(_STYLED)}.values():
-            _add_styles(document, node)
+            _add_element(document, node)
+            # Selectors do not reach into these.
+            if node.tag == "template":
+                roots += [(markup, shadow) for shadow in node.template_fragments()[:1]]
+            elif node.tag == "iframe" and (source := node.attrs.get("srcdoc")):
+                inner = _Markup(source)
+                roots.append((inner, inner.tree))
+        if styling := ",".join(f"[{name}]" for name in _STYLING if markup.mentions(name)):
+            for node in {node.mem_id: node for node in root.css(styling)}.values():
+                _add_styles(document, node)
 
 
-def _add_anchors(document: Document, root: Root, signed_in: bool) -> None:
-    """Nearly all links are anchors, so the plain ones take the shortest way."""
+def _add_anchors(document: Document, root: Root) -> None:
+    """Nearly all links are anchors, so they take the shortest way."""
     raws, texts = document.links[ANCHOR]
     for node in root.tags("a") if isinstance(root, LexborHTMLParser) else root.css("a"):
-        attributes = node.attributes
-        raw = attributes["href"] or "" if "href" in attributes else attributes.get("xlink:href")
-        if raw is None:
-            continue
-        text = node.text()
-        text = text[: MAX_TEXT * 5] if text and not text.isspace() else _label(node)
-        if not _PLAIN.issuperset(attributes) and _acts(attributes, signed_in):
-            document.add(_ACTION, raw, text)
-        else:
+        raw = node.attrs.get("href") or _rare_href(node)
+        if raw is not None:
             raws.append(raw)
-            texts.append(text)
+            text = node.text()
+            texts.append(text[:MAX_UNTIDY_TEXT] if text and not text.isspace() else _label(node))
+
+
+def _rare_href(anchor: LexborNode) -> str | None:
+    attributes = anchor.attributes
+    return "" if "href" in attributes else attributes.get("xlink:href")
+
+
+def _take_actions(document: Document, root: Root, signed_in: bool) -> None:
+    """Moves the links that act from the tree to the document."""
+    for node in root.css(_MAY_ACT):
+        attributes = node.attributes
+        if "href" in attributes and _acts(attributes, signed_in):
+            document.add(_ACTION, attributes["href"] or "", node.text().strip() or _label(node))
+            del node.attrs["href"]
 
 
 def _acts(attributes: elements.Attributes, signed_in: bool) -> bool:
@@ -105,7 +139,7 @@ def _acts(attributes: elements.Attributes, signed_in: bool) -> bool:
     method = next(filter(None, map(attributes.get, _METHOD_ATTRIBUTES)), "")
     if method.lower() in _UNSAFE_METHODS or any(f"hx-{method}" in attributes for method in _UNSAFE_METHODS):
         return True
-    asks = "data-confirm" in attributes or "data-turbo-confirm" in attributes
+    asks = any(name in attributes for name in _CONFIRMING)
     return signed_in and (asks or "confirm(" in (attributes.get("onclick") or ""))
 
 
@@ -117,23 +151,19 @@ def _label(anchor: LexborNode) -> str:
     return (image.attrs.get("alt") if image else None) or ""
 
 
-def _add_element(document: Document, node: LexborNode) -> list[Root]:
-    """Returns the documents within the element, which selectors do not reach."""
+def _add_element(document: Document, node: LexborNode) -> None:
     element, attributes = node.tag or "", node.attributes
-    if element == "template":
-        return [*node.template_fragments()[:1]]
     if element == "style" and (attributes.get("type") or "text/css").lower() == "text/css":
         add_css(document, node.text(), element)
     parent = (node.parent and node.parent.tag) or "" if element == "source" else ""
     for name, kind, raw in elements.references(element, attributes, parent):
         document.add(Source(element, name, kind), raw, attributes.get("alt") or attributes.get("title") or "")
-    inner = attributes.get("srcdoc") if element == "iframe" else None
-    return [_parse(inner)] if inner else []
 
 
 def _add_styles(document: Document, node: LexborNode) -> None:
     element, attributes = node.tag or "", node.attributes
-    add_css(document, attributes.get("style") or "", element, "style")
+    if "(" in (style := attributes.get("style") or ""):
+        add_css(document, style, element, "style")
     for name, raw in elements.backgrounds(element, attributes):
         document.add(Source(element, name, Kind.IMAGE), raw)
 

@@ -49,7 +49,7 @@ class Rendered:
     def complete(self, document: Document, answer: Answer) -> None:
         """Add what the markup does not show."""
         if answer.read_for & Need.PAGE:
-            written = {url for links in document.links.values() for url in document.addresses(links.raws)}
+            written = {url for source in document.links for url in document.addresses(source)}
             for url, kind in self.loaded.items():
                 if url not in written:
                     document.add(Source("browser", "location" if kind is Kind.PAGE else "request", kind), url)
