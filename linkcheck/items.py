@@ -33,6 +33,9 @@ class Occurrence(NamedTuple):
     attribute: str
     kind: str
     text: str
+    title: str = ""  # of the page
+    file: str | None = None  # in a build folder
+    line: int | None = None
 
 
 @dataclass(kw_only=True)
@@ -70,3 +73,4 @@ class Summary:
     stopped_by: str | None
     notes: list[str]  # what the reader must know about coverage; the first says why a scan was cut short
     stats: dict[str, Any]
+    trend: list[dict[str, Any]]  # for each stored scan up to this one: date, broken, checked, complete

@@ -21,7 +21,7 @@ _OF_ROW = (
     "change",
     "first_seen",
 )
-_OF_PLACE = ("page", "raw", "element", "attribute", "text")
+_OF_PLACE = ("page", "raw", "element", "attribute", "text", "title", "file", "line")
 _NOWHERE = Occurrence("", "", "", "", "", "")
 COLUMNS = ("list", *_OF_ROW, *_OF_PLACE)
 

@@ -19,7 +19,8 @@ class Anchors:
     def __init__(self, store: Store, judge: Judge) -> None:
         self._store = store
         self._judge = judge
-        self._page = lru_cache(maxsize=2048)(self._find_page)
+        self._anchors_at = lru_cache(maxsize=4096)(store.documents.anchors_at)
+        self._page = lru_cache(maxsize=1024)(self._find_page)
 
     def has(self, address_id: int, fragment: str) -> bool | None:
         """None if the scan cannot tell."""
@@ -33,9 +34,10 @@ class Anchors:
                 if not (target and "#" in raw and source.kind in (Kind.PAGE, Kind.FRAME)):
                     continue
                 fragment = fragments.to_check(raw)
-                if fragment and self.has(target, fragment) is False:
+                is_plainly_there = not fragment or fragment in (self._anchors_at(target) or ())
+                if not is_plainly_there and self.has(target, fragment) is False:
                     url = fragments.with_fragment(self._store.addresses.get(target).url, fragment)
-                    yield url, target, place_of(document.url, source, raw, text)
+                    yield url, target, place_of(document, source, raw, text)
 
     def _find_page(self, address_id: int) -> tuple[Chain, Set[str]] | None:
         decision = self._judge.decide(self._store.addresses.get(address_id))

@@ -79,7 +79,7 @@ class ReportBuilder:
     def _occurrences(self, wanted: dict[int, str]) -> Iterator[tuple[str, Occurrence]]:
         for document, targets in self._store.documents.linking_to(wanted.keys()):
             for index in [index for index, target in enumerate(targets) if target in wanted]:
-                yield wanted[targets[index]], rows.place_of(document.url, *document.link_at(index))
+                yield wanted[targets[index]], rows.place_of(document, *document.link_at(index))
 
     def _count(self, decision: Decision) -> None:
         answer = decision.chain.answer
@@ -104,6 +104,7 @@ class ReportBuilder:
             notes.append(NEEDS_RENDER)
         counts, checked = self._findings.row_counts(), self._statuses.total()
         broken = counts[Listing.BROKEN_LINKS] + counts[Listing.BROKEN_IMAGES]
+        now = {"date": store.scan.began, "broken": broken, "checked": checked, "complete": not cut_short_by}
         return Summary(
             start=self._options.start.url,
             scan=store.scan.id,
@@ -112,6 +113,7 @@ class ReportBuilder:
             complete=not cut_short_by,
             stopped_by=cut_short_by[0] if cut_short_by else None,
             notes=notes,
+            trend=[*store.earlier_trend(), now][-self._options.keep :],
             stats={
                 "pages_read": store.documents.page_count(),
                 "requests": store.scan.progress.requests,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from linkcheck.core import content
 from linkcheck.core.content import Kind
-from linkcheck.core.extract.document import Source, tidy
+from linkcheck.core.extract.document import Document, Source, tidy
 from linkcheck.core.verdicts import Listing
 from linkcheck.items import Occurrence, Row
 from linkcheck.report.judge import Decision
@@ -31,8 +31,10 @@ def describe(url: str, decision: Decision) -> Row:
     return row
 
 
-def place_of(page: str, source: Source, raw: str, text: str) -> Occurrence:
-    return Occurrence(page, raw, source.element, source.attribute, source.kind, tidy(text))
+def place_of(document: Document, source: Source, raw: str, text: str) -> Occurrence:
+    return Occurrence(
+        document.url, raw, source.element, source.attribute, source.kind, tidy(text), document.title
+    )
 
 
 def add_places(row: Row, occurrences: Iterable[Occurrence]) -> None:
@@ -45,7 +47,11 @@ def add_places(row: Row, occurrences: Iterable[Occurrence]) -> None:
             row.page_count += 1
             if row.page_count <= PAGES_A_ROW:
                 row.pages.append(
-                    {name: value for name, value in occurrence._asdict().items() if name != "kind"}
+                    {
+                        name: value
+                        for name, value in occurrence._asdict().items()
+                        if name != "kind" and value is not None
+                    }
                 )
         if row.kind is None or occurrence.kind == Kind.IMAGE:
             row.kind = occurrence.kind

@@ -59,6 +59,7 @@ class SiteSpider(Spider):
     async def start(self) -> AsyncIterator[Never]:
         scan = self.scan
         deadline = asyncio.timeout(scan.options.deadline)
+        self.crawler.engine.pause()  # or it looks into its empty scheduler after every reply
         try:
             async with deadline:
                 await self._open_the_site()
@@ -70,6 +71,7 @@ class SiteSpider(Spider):
                 scan.stopped_by = "deadline"
             else:
                 scan.fail(cannot_scan(scan.options.start.url, "the deadline came first", "raise it"))
+        self.crawler.engine.unpause()
         if scan.failure:
             raise CloseSpider("failed", error=True)
         return

@@ -49,6 +49,10 @@ class Documents:
         anchors = self._json("anchors", "documents", url)
         return None if anchors is None else frozenset(anchors)
 
+    def anchors_at(self, address_id: int) -> Set[str] | None:
+        row = self._db.execute("SELECT anchors FROM documents WHERE address = ?", (address_id,)).fetchone()
+        return frozenset(json.loads(row[0])) if row and row[0] else None
+
     def text_of(self, url: str) -> PageText | None:
         text = self._json("text", "texts", url)
         return PageText(**text) if text else None

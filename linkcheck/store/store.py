@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from linkcheck.core import urls
 from linkcheck.core.errors import ScanError
@@ -72,6 +72,9 @@ class Store:
             EarlierScan(scan, Addresses(db, scan.id), Documents(db, scan.id), Findings(db, scan.id))
             for scan in _with_facts(self._earlier)
         ]
+
+    def earlier_trend(self) -> list[dict[str, Any]]:
+        return [scan.summary.trend[-1] for scan in self._earlier if scan.summary]
 
     def prune(self, keep: int) -> None:
         """For a scan that has its report."""

@@ -51,7 +51,7 @@ def test_rows_come_most_repeated_first_with_five_pages(web, scan):
         (web.url("/rare"), 2, 2),
         (web.url("/a-single"), 1, 1),
     ]
-    place = {"raw": "../terms#top", "element": "a", "attribute": "href", "text": "Our terms"}
+    place = {"raw": "../terms#top", "element": "a", "attribute": "href", "text": "Our terms", "title": ""}
     assert rows[0]["pages"] == [{"page": page} | place for page in pages[:5]]
     assert sum(line["url"] == web.url("/terms") for line in result.csv) == 14
     assert web.methods("/terms") == ["GET"]

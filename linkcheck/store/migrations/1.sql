@@ -66,6 +66,7 @@ CREATE TABLE findings (
     row TEXT NOT NULL,  -- JSON
     PRIMARY KEY (scan, url)
 );
+CREATE INDEX findings_in_order ON findings (scan, list, page_count DESC, occurrence_count DESC, url);
 
 CREATE TABLE occurrences (
     scan INTEGER NOT NULL,
@@ -75,7 +76,10 @@ CREATE TABLE occurrences (
     element TEXT NOT NULL,
     attribute TEXT NOT NULL,
     kind TEXT NOT NULL,
-    text TEXT NOT NULL
+    text TEXT NOT NULL,
+    title TEXT NOT NULL,
+    file TEXT,
+    line INTEGER
 );
 CREATE INDEX occurrences_by_url ON occurrences (scan, url);
 
