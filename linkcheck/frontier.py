@@ -35,6 +35,7 @@ class Frontier:
         self._depths_in_reading: dict[str, int] = {}
         self._held_back_hosts: set[str] = set()
         self.pages_left = options.max_pages or math.inf
+        self._early_sitemaps_left = 20  # read before `max_requests` runs out, to tell the site's size
         self._links_found = 0
         self._last_link_id = math.inf  # the last within `max_links`
 
@@ -234,6 +235,9 @@ class Frontier:
             return
         host = urls.parts_of(address.url).host
         reads = self.pages_left > 0 and self.reading(address.url, address.needs, address.depth)
+        if address.needs & Need.SITEMAP and self._early_sitemaps_left > 0:
+            self._early_sitemaps_left -= 1
+            reads = True
         self._queue.add(
             host, Waiting(Lane.READ if reads else Lane.TEST, address.depth, address.id, address.url)
         )

@@ -59,6 +59,8 @@ class Row:
     pages: list[dict[str, Any]] = field(default_factory=list)
     change: str | None = None
     first_seen: str | None = None
+    fails: bool = False
+    baseline: str | None = None
 
 
 @dataclass(kw_only=True)
@@ -66,6 +68,7 @@ class Summary:
     """The head of the report."""
 
     start: str
+    folder: str | None
     scan: int
     date: str
     previous_date: str | None
@@ -74,3 +77,15 @@ class Summary:
     notes: list[str]  # what the reader must know about coverage; the first says why a scan was cut short
     stats: dict[str, Any]
     trend: list[dict[str, Any]]  # for each stored scan up to this one: date, broken, checked, complete
+
+
+@dataclass
+class Tally:
+    """How far a scan has come. The report has the exact figures."""
+
+    pages: int = 0
+    checked: int = 0
+    broken: int = 0
+    queued: int = 0
+    left: int = 0  # of those queued, as many as the limits allow
+    is_reporting: bool = False

@@ -3,9 +3,10 @@
 import difflib
 import ipaddress
 import math
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Annotated, Any, Self, get_type_hints
 from urllib.parse import unquote_to_bytes
@@ -13,9 +14,14 @@ from urllib.parse import unquote_to_bytes
 from linkcheck import __version__
 from linkcheck.core import urls
 from linkcheck.core.errors import ScanError
+from linkcheck.core.failing import FAIL_ON
 
 PROFILES = ("quick", "full", "sample")
 _LIMITS = ("max_pages", "max_requests", "max_links", "max_depth", "max_variants", "deadline")
+LIFTABLE = (*_LIMITS, "rate")
+PATHS = ("out", "baseline", "junit", "markdown")
+_UNPUBLISHED = "http://build.localhost/"
+Given = Mapping[str, list[str]]
 IpRange = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 
@@ -23,6 +29,7 @@ IpRange = ipaddress.IPv4Network | ipaddress.IPv6Network
 class Start:
     url: str
     login: bytes = field(default=b"", repr=False)  # user:password
+    folder: Path | None = None  # a build folder; `url` is where it is taken to be published
 
 
 @dataclass(frozen=True)
@@ -33,12 +40,34 @@ class Option:
     full: str | None = None  # the default in that profile, where it differs
     sample: str | None = None
     repeatable: bool = False
+    placeholder: str = "N"  # for its value, in --help
+
+    @property
+    def is_switch(self) -> bool:
+        return self.parse is _switch
 
     def default_in(self, profile: str) -> str:
         return {"full": self.full, "sample": self.sample}.get(profile) or self.default
 
 
 def _start(text: str) -> Start:
+    folder = Path(os.path.expanduser(text))  # noqa: PTH111 - Path's own raises for an unknown user
+    if "://" not in text and os.path.isdir(folder):  # noqa: PTH112 - Path's own raises for a long name
+        if re.fullmatch(r"[\w-]+(\.[\w-]+)+", text):
+            raise ValueError(f"either ./{text} or https://{text}, as it is both a folder and a host")
+        return Start(_UNPUBLISHED, folder=folder)
+    if re.match(r"[.~]|/(?!/)|[A-Za-z]:\\", text):
+        raise ValueError("a web address, or a folder that exists")
+    return _address(text)
+
+
+def _site_url(text: str) -> str | None:
+    """It names a folder of the site, with or without the last slash."""
+    url = _address(text).url.partition("?")[0]
+    return urls.folder_of(url) if url.endswith((".html", ".htm")) else url.removesuffix("/") + "/"
+
+
+def _address(text: str) -> Start:
     try:
         url = urls.complete_typed(text)
     except ValueError:
@@ -115,11 +144,11 @@ def _header(text: str) -> list[tuple[str, str]]:
     return [(name.title(), value)]
 
 
-def _folder(text: str) -> Path:
+def _path(text: str) -> Path:
     try:
         return Path(_one_line(text)).expanduser()
     except RuntimeError:
-        raise ValueError("a folder") from None
+        raise ValueError("a path") from None
 
 
 _limit = _or_none(_whole)
@@ -127,12 +156,29 @@ _limit = _or_none(_whole)
 
 @dataclass(frozen=True)
 class Options:
-    start: Annotated[Start, Option(_start, "The address to start from.", "required")]
+    start: Annotated[Start, Option(_start, "The address to start from, or a build folder.", "required")]
     profile: Annotated[
         str,
-        Option(_one_of(*PROFILES), "`quick`, `full` or `sample`.", "`full` on this machine, else `quick`"),
+        Option(
+            _one_of(*PROFILES),
+            "`quick`, `full` or `sample`.",
+            "`full` for this machine, else `quick`",
+            placeholder="NAME",
+        ),
     ]
-    out: Annotated[Path, Option(_folder, "The folder for the reports and the store.", "`reports/SITE`")]
+    out: Annotated[
+        Path,
+        Option(_path, "The folder for the reports and the store.", "`reports/SITE`", placeholder="FOLDER"),
+    ]
+
+    site_url: Annotated[
+        str | None,
+        Option(
+            _or_none(_site_url),
+            "Where the start will be published. Links to there are checked against the start.",
+            placeholder="URL",
+        ),
+    ]
 
     max_pages: Annotated[int | None, Option(_limit, "Pages to read.", "100", full="none")]
     max_requests: Annotated[
@@ -151,17 +197,25 @@ class Options:
         int | None, Option(_limit, "Query strings to try for each of the site's pages.", "5", full="1000")
     ]
     deadline: Annotated[
-        float | None, Option(_or_none(_positive), "Seconds for the whole scan.", sample="250")
+        float | None,
+        Option(_or_none(_positive), "Seconds for the whole scan.", sample="250", placeholder="SECONDS"),
     ]
     per_host: Annotated[int, Option(_whole, "Connections to one host.", "4", sample="2")]
     rate: Annotated[float | None, Option(_or_none(_positive), "Requests a second to one host.", sample="5")]
     concurrency: Annotated[int, Option(_whole, "Requests at once, over all hosts.", "128")]
-    timeout: Annotated[float, Option(_positive, "Seconds to wait for an answer's headers.", "6")]
+    timeout: Annotated[
+        float, Option(_positive, "Seconds to wait for an answer's headers.", "6", placeholder="SECONDS")
+    ]
 
     external: Annotated[bool, Option(_switch, "Test links to other sites.", "true")]
     exclude: Annotated[
         tuple[re.Pattern[str], ...],
-        Option(_pattern, "Do not request addresses that this regular expression finds.", repeatable=True),
+        Option(
+            _pattern,
+            "Do not request addresses that this regular expression finds.",
+            repeatable=True,
+            placeholder="REGEX",
+        ),
     ]
     include: Annotated[
         tuple[re.Pattern[str], ...],
@@ -169,6 +223,7 @@ class Options:
             _pattern,
             "Read only the start page and pages that this regular expression finds. Others are still tested.",
             repeatable=True,
+            placeholder="REGEX",
         ),
     ]
     robots: Annotated[bool, Option(_switch, "Obey the site's robots.txt.", "true")]
@@ -184,12 +239,20 @@ class Options:
     header: Annotated[
         tuple[tuple[str, str], ...],
         Option(
-            _header, "`Name: value`, sent to the start's origin only and never written down.", repeatable=True
+            _header,
+            "`Name: value`, sent to the start's origin only and never written down.",
+            repeatable=True,
+            placeholder="TEXT",
         ),
     ] = field(repr=False)
     allow_networks: Annotated[
         tuple[IpRange, ...],
-        Option(_networks, "Private address ranges that links may lead to, in CIDR form.", repeatable=True),
+        Option(
+            _networks,
+            "Private address ranges that links may lead to, in CIDR form.",
+            repeatable=True,
+            placeholder="RANGES",
+        ),
     ]
     user_agent: Annotated[
         str,
@@ -197,6 +260,7 @@ class Options:
             _one_line,
             "The User-Agent header. robots.txt is always matched on `linkcheck`.",
             f"Mozilla/5.0 (compatible; linkcheck/{__version__})",
+            placeholder="TEXT",
         ),
     ]
     resume: Annotated[
@@ -213,13 +277,38 @@ class Options:
     keep: Annotated[int, Option(_whole, "Scans to keep in the store.", "30")]
     feed: Annotated[
         str,
-        Option(_one_of("rows", "all"), "Export the four lists' `rows`, or `all` that was checked.", "rows"),
+        Option(
+            _one_of("rows", "all"),
+            "What Scrapy's feeds get: the four lists' `rows`, or `all`.",
+            "rows",
+            placeholder="WHICH",
+        ),
+    ]
+
+    fail_on: Annotated[
+        str,
+        Option(
+            _one_of(*FAIL_ON),
+            "Which rows fail a run: `broken`, `own`, `new`, `any` or `never`.",
+            "broken",
+            placeholder="WHICH",
+        ),
+    ]
+    baseline: Annotated[
+        Path | None,
+        Option(_or_none(_path), "A file of known failures, which do not fail a run.", placeholder="FILE"),
+    ]
+    update_baseline: Annotated[bool, Option(_switch, "Write this scan's failures into `baseline`.", "false")]
+    junit: Annotated[Path | None, Option(_or_none(_path), "Also write JUnit XML.", placeholder="FILE")]
+    markdown: Annotated[
+        Path | None, Option(_or_none(_path), "Also write a Markdown summary.", placeholder="FILE")
     ]
 
     @property
     def mode(self) -> list[str]:
         """The options that are on, of those that change what a scan sees in the same site."""
         on = {
+            "folder": self.start.folder,
             "fragments": self.fragments,
             "header": self.header or self.start.login,
             "inspect": self.inspect,
@@ -230,16 +319,19 @@ class Options:
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> Self:
         """From names and values as users give them. Raises ScanError, naming the option at fault."""
-        for name in given:
-            if name not in OPTIONS:
-                raise ScanError(_unknown(name))
         values = {name: _parse(name, value) for name, value in given.items() if value is not None}
         if "start" not in values:
-            raise ScanError("There is no start address: give one with -a start=https://example.com.")
+            raise ScanError("There is no start address: give one, such as example.com or ./public.")
+        if values.get("update_baseline") and not values.get("baseline"):
+            raise ScanError("The option update_baseline needs a file: name it with baseline.")
 
-        start = values["start"].url
-        values.setdefault("profile", "full" if urls.is_this_machine(urls.parts_of(start).host) else "quick")
-        values.setdefault("out", Path("reports", folder_name(start)))
+        start: Start = values["start"]
+        is_local = urls.is_this_machine(urls.parts_of(start.url).host)
+        values.setdefault("profile", "full" if is_local else "quick")
+        values.setdefault("out", Path("reports", _folder_name(start)))
+        if start.folder:
+            values["start"] = replace(start, url=values.get("site_url") or start.url)
+            values.setdefault("max_variants", None)  # files do not breed
         for name, option in OPTIONS.items():
             if name not in values:
                 values[name] = () if option.repeatable else option.parse(option.default_in(values["profile"]))
@@ -250,16 +342,18 @@ _HINTS = get_type_hints(Options, include_extras=True)
 OPTIONS: dict[str, Option] = {each.name: _HINTS[each.name].__metadata__[0] for each in fields(Options)}
 
 
-def going_on(given: Mapping[str, list[str]], stopped_by: str | None) -> list[tuple[str, str]]:
+def going_on(given: Given, options: Options, stopped_by: str | None) -> list[tuple[str, str]]:
     """The options, as they were given, that continue a scan. Secrets are left for the user to fill in."""
-    changed = {"resume": ["true"]}
-    dropped: tuple[str, ...] = ()
+    kept = {**given, "resume": ["true"]}
     if stopped_by in _LIMITS:
-        dropped = _LIMITS
-        changed["profile"] = ["full"]
-        if stopped_by == "max_variants" and Options.parse(given).profile == "full":
-            changed["max_variants"] = [str(10 * (Options.parse(given).max_variants or 1))]
-    kept = {name: values for name, values in given.items() if name not in dropped} | changed
+        kept["profile"] = ["full"]
+        for name in _LIMITS:
+            option, value = OPTIONS[name], getattr(options, name)
+            kept.pop(name, None)
+            if value is not None and value != option.parse(option.default_in(options.profile)):
+                kept[name] = [option.default_in("full")]  # it may have come from a file
+        if stopped_by == "max_variants" and (options.max_variants or 0) >= 1000:
+            kept["max_variants"] = [str(10 * (options.max_variants or 1))]
     hidden: dict[str, Callable[[str], str]] = {
         "start": urls.hide_password,
         "header": lambda header: f"{header.partition(':')[0]}: ***",
@@ -267,35 +361,39 @@ def going_on(given: Mapping[str, list[str]], stopped_by: str | None) -> list[tup
     return [(name, hidden.get(name, str)(value)) for name, values in kept.items() for value in values]
 
 
-def folder_name(start: str) -> str:
+def _folder_name(start: Start) -> str:
     """A name that is safe on every file system, from the host, port and path."""
-    name = urls.parts_of(start).authority + urls.path_of(start)
+    name = urls.parts_of(start.url).authority + urls.path_of(start.url)
+    if start.folder:
+        name = os.path.relpath(start.folder).strip("./") or start.folder.resolve().name
     return re.sub(r"[^\w.-]+", "_", name)[:120].strip("_.") or "site"
 
 
 def _parse(name: str, value: object) -> Any:
-    option = OPTIONS[name]
+    option = _option(name)
     texts = [str(each) for each in value] if isinstance(value, list | tuple) else [str(value)]
     if option.repeatable:
         lines: Iterable[str] = (line.strip() for text in texts for line in text.splitlines())
-        return tuple(each for line in lines if line for each in _parse_one(name, line))
+        return tuple(each for line in lines if line for each in parse_one(name, line))
     if len(set(texts)) != 1:
         raise ScanError(f"The option {name} takes one value, but has {len(texts)}.")
     if not texts[0].strip():
         raise ScanError(f"The option {name} is empty: give it a value.")
-    return _parse_one(name, texts[0].strip())
+    return parse_one(name, texts[0].strip())
 
 
-def _parse_one(name: str, text: str) -> Any:
+def parse_one(name: str, text: str) -> Any:
     try:
-        return OPTIONS[name].parse(text)
+        return _option(name).parse(text.strip())
     except ValueError as error:
-        may_hold_a_secret = name == "header" or (name == "start" and "@" in text)
+        may_hold_a_secret = name == "header" or (name in ("start", "site_url") and "@" in text)
         quoted = "" if may_hold_a_secret else f", not {text[:80]!r}"
         raise ScanError(f"The option {name} must be {error}{quoted}.") from None
 
 
-def _unknown(name: str) -> str:
+def _option(name: str) -> Option:
+    if name in OPTIONS:
+        return OPTIONS[name]
     close = difflib.get_close_matches(name.lower(), OPTIONS, n=1)
     hint = f"did you mean {close[0]}?" if close else f"the options are {', '.join(OPTIONS)}."
-    return f"There is no option {name[:40]!r}: {hint}"
+    raise ScanError(f"There is no option {name[:40]!r}: {hint}")

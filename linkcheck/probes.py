@@ -44,7 +44,7 @@ class Probes:
     def likeness(self, url: str, text: PageText) -> Likeness:
         """A page that says "not found" is also held against its section's own error page."""
         folders = [] if landings.is_home(url) else [self.root(url)]
-        section, slash, rest = urls.path_of(url)[1:].partition("/")
+        section, slash, rest = urls.path_of(url).removeprefix(urls.path_of(self.root(url))).partition("/")
         if rest and self._scope.is_own(url) and says_not_found(f"{text.title} {text.heading}"):
             # No deeper, or a made-up sibling would condemn every /questions/123/any-title.
             folders.append(self.root(url) + section + slash)
@@ -56,8 +56,7 @@ class Probes:
 
     def root(self, url: str) -> str:
         """One probe serves all origins of the site."""
-        own = self._scope.is_own(url) and self._scope.start_page
-        return f"{urls.origin_of(own or url)}/"
+        return (self._scope.is_own(url) and self._scope.root) or f"{urls.origin_of(url)}/"
 
     def _by_landing(self, chain: Chain) -> Verdict | None:
         if landings.is_domain_market(chain.final_url) and not landings.is_domain_market(chain.url):

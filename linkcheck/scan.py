@@ -1,7 +1,8 @@
 """What the spider, middlewares and pipelines share during one scan."""
 
 import sqlite3
-from time import monotonic
+from collections.abc import Callable
+from datetime import date
 from typing import TYPE_CHECKING, Any, cast
 
 from scrapy.crawler import Crawler
@@ -10,23 +11,40 @@ from linkcheck.core.errors import ScanError, as_scan_error
 from linkcheck.core.robots import why_kept_out
 from linkcheck.core.scope import Scope
 from linkcheck.core.soft404 import ErrorPage
+from linkcheck.formats.files import require_writable
+from linkcheck.formats.view import Report
 from linkcheck.frontier import Frontier
-from linkcheck.items import Summary
+from linkcheck.items import Tally
 from linkcheck.options import Options
 from linkcheck.store import database
 from linkcheck.store.store import Store
 from linkcheck.transport.network import Network
 from linkcheck.transport.robots import RobotsFiles
 
-if TYPE_CHECKING:  # Playwright takes long to import
+if TYPE_CHECKING:  # these are imported only when used
+    from linkcheck.report.baseline import Baseline
     from linkcheck.transport.browser.renderer import Renderer
 
 
 class Scan:
-    def __init__(self, options: Options) -> None:
+    def __init__(
+        self, options: Options, on_report: Callable[[Report], None] | None, tally: Tally | None
+    ) -> None:
         """Raises ScanError."""
         self.options = options
-        self.began = monotonic()
+        self.on_report = on_report
+        self.tally = tally or Tally()
+        for path in filter(
+            None, (options.junit, options.markdown, options.baseline if options.update_baseline else None)
+        ):
+            require_writable(path, "the file")
+        self.baseline: Baseline | None = None
+        if options.baseline:
+            from linkcheck.report import baseline  # most scans have none, and are spared the import
+
+            self.baseline = baseline.Baseline(
+                options.baseline, options.start.url, options.update_baseline, date.today()
+            )
         self.network = Network(options)
         signed_in = bool(self.network.credentials)
         self.scope = Scope(
@@ -41,8 +59,6 @@ class Scan:
         # Only the crawl's own end changes this, so no other ending can pass for a complete scan.
         self.stopped_by: str | None = "interrupted"
         self.failure: ScanError | None = None
-        self.summary: Summary | None = None
-        self.outcome = ""  # the summary for the terminal, once there is a report
 
     @staticmethod
     def of(crawler: Crawler) -> "Scan":

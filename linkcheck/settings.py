@@ -22,7 +22,10 @@ DOWNLOADER_MIDDLEWARES = {
 }
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
 DOWNLOADER = "linkcheck.transport.downloader.HostQueueDownloader"
-DOWNLOAD_HANDLERS = {"http": "linkcheck.transport.http.HttpHandler"}  # for https too
+DOWNLOAD_HANDLERS = {
+    "http": "linkcheck.transport.http.HttpHandler",  # for https too
+    "folder": "linkcheck.transport.folder.FolderHandler",
+}
 
 ITEM_PIPELINES = {
     "linkcheck.pipelines.occurrences.Occurrences": 100,

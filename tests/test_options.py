@@ -50,7 +50,7 @@ def test_an_option_overrides_its_profile():
         ({"start": None}, "no start address"),
         ({"start": "ftp://example.com"}, "an http or https address"),
         ({"start": "mailto:a@example.com"}, "an http or https address"),
-        ({"start": "./public"}, "a web address"),
+        ({"start": "./public"}, "a folder that exists"),
     ],
 )
 def test_a_bad_option_is_refused_by_name(given, words):

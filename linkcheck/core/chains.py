@@ -22,7 +22,7 @@ class Chain:
     @property
     def moved(self) -> bool:
         """False also for a chain that comes back to its first address, as a cookie check does."""
-        return self.final_url != self.url
+        return bool(self.hops) and self.final_url != self.url
 
     @property
     def permanent(self) -> bool:

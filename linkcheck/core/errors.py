@@ -12,7 +12,7 @@ def as_scan_error(error: BaseException) -> ScanError:
         return error
     crash = ScanError(
         f"The scan failed on an internal error ({type(error).__name__}: {str(error)[:200]}): "
-        "please report it, with the traceback that -L DEBUG prints."
+        "please report it, with the traceback that --debug prints (or -L DEBUG, for scrapy crawl)."
     )
     crash.__cause__ = error
     return crash

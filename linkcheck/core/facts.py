@@ -9,6 +9,7 @@ class Fault(StrEnum):
     """What went wrong, where a status code does not tell."""
 
     INVALID_URL = "invalid_url"
+    OUTSIDE_FOLDER = "outside_folder"
     PRIVATE_ADDRESS = "private_address"
     NO_SUCH_DOMAIN = "no_such_domain"
     RESOLVER_FAILED = "resolver_failed"

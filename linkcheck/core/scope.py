@@ -19,11 +19,13 @@ class Scope:
     fragments: bool = False
     inspect: bool = False
     signed_in: bool = False
-    # Where the start address led. Until that is known, every address on the way counts as the site's own.
+    # Where the start address led, and the address under which the whole site lies. Until they are known,
+    # every address on the way counts as the site's own.
     start_page: str | None = None
+    root: str | None = None
 
     def is_own(self, url: str) -> bool:
-        return self.start_page is None or url.startswith(urls.prefixes_of_site(self.start_page))
+        return self.root is None or urls.is_within(url, self.root)
 
     def refusal(self, url: str, needs: int) -> Skip | None:
         """Why the address must not be requested, if so."""

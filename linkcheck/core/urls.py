@@ -84,6 +84,11 @@ def hide_password(text: str) -> str:
     return _PASSWORD.sub(r"\1***@", text)
 
 
+def escape_bytes(text: str) -> str:
+    """Percent-escape all that is not ASCII, with bytes that are not UTF-8 as they are."""
+    return quote(text, bytes(range(128)), errors="surrogateescape")
+
+
 def origin_of(url: str) -> str:
     return url[: url.index("/", len("https://"))]
 
@@ -121,9 +126,18 @@ def site_of(url: str) -> str:
 
 
 @lru_cache(maxsize=16)
-def prefixes_of_site(url: str) -> tuple[str, ...]:
-    """An address has the same `site_of` if it begins with one of these, which is quicker to test."""
-    return tuple(f"{scheme}://{www}{site_of(url)}/" for scheme in ("https", "http") for www in ("", "www."))
+def spellings_of(folder: str) -> tuple[str, ...]:
+    """The folder's address with or without `www.`, over http or https."""
+    return tuple(
+        f"{scheme}://{www}{site_of(folder)}{path_of(folder)}"
+        for scheme in ("https", "http")
+        for www in ("", "www.")
+    )
+
+
+def is_within(url: str, folder: str) -> bool:
+    """Such as /docs, /docs?a and /docs/b within /docs/."""
+    return url.startswith(spellings_of(folder)) or (url.partition("?")[0] + "/") in spellings_of(folder)
 
 
 def as_ip(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
@@ -154,7 +168,5 @@ def complete_typed(text: str) -> URL:
     # In "localhost:8000", what looks like a scheme is the host.
     if scheme and not re.match(r"\d+($|[/?#])", text[scheme.end() :]):
         return URL(text)
-    if text.startswith(("/", ".", "~")) and not text.startswith("//"):
-        raise ValueError("a path, not an address")
     host = URL(f"http://{text}").hostname.strip("[]")
     return URL(f"{'http' if as_ip(host) or is_localhost(host) else 'https'}://{text}")

@@ -50,6 +50,9 @@ _UNREAD = "The links in it were not checked. Open it in a browser, and check the
 
 _FAULTS = {
     Fault.INVALID_URL: confirmed("invalid_url", "This is not a valid address", REPLACE),
+    Fault.OUTSIDE_FOLDER: confirmed(
+        "not_found", "A symbolic link that leads out of the folder", "Put the file itself into the folder."
+    ),
     Fault.PRIVATE_ADDRESS: by_hand(
         "private_address",
         "Leads to a private network address ({detail}), so it was not requested",

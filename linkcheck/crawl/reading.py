@@ -64,7 +64,8 @@ class Reader:
         document = await self._parsers.parse(partial(read_sitemap, reply.url, reply.body))
         if not self._scan.scope.is_own(reply.url):
             # Such as the live site's sitemap, named by a copy of the site on this machine.
-            document.keep_pages(self._scan.scope.is_own)
+            scope, staging = self._scan.scope, self._scan.network.staging
+            document.keep_pages(lambda url: scope.is_own(staging.on_copy(url) if staging else url))
         return document
 
     async def _page(self, reply: Reply) -> Document:

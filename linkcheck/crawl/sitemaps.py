@@ -18,11 +18,11 @@ async def find_sitemaps(crawler: Crawler, start_page: str) -> Checked | None:
     """robots.txt as a document that links to them, or if it names none, None and a guess in the frontier."""
     scan, origin = Scan.of(crawler), urls.origin_of(start_page)
     try:
-        robots = await scan.robots.of(origin, crawler)
+        robots = Robots() if scan.network.folder else await scan.robots.of(origin, crawler)
     except RefusedError:
         robots = Robots()
     if not (isinstance(robots, Robots) and robots.sitemaps):
-        scan.frontier.want(f"{origin}/sitemap.xml", Need.SITEMAP | Need.UNLINKED, SITEMAP_DEPTH)
+        scan.frontier.want(f"{scan.scope.root}sitemap.xml", Need.SITEMAP | Need.UNLINKED, SITEMAP_DEPTH)
         return None
     url = f"{origin}/robots.txt"
     document = Document(url, url)

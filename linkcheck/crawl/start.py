@@ -4,10 +4,11 @@ from functools import partial
 
 from scrapy.crawler import Crawler
 
+from linkcheck.build_folder import BuildFolder, File
 from linkcheck.core import content, urls, verdicts
 from linkcheck.core.chains import Chain
 from linkcheck.core.errors import ScanError
-from linkcheck.core.facts import Answer, Fault, Need, Skip
+from linkcheck.core.facts import SITEMAP_DEPTH, Answer, Fault, Need, Skip
 from linkcheck.core.landings import is_home
 from linkcheck.core.scope import Scope
 from linkcheck.core.sign_in import is_sign_in, leads_to_sign_in
@@ -38,12 +39,15 @@ _WAY_OUT_BY_REASON = {
 async def open_start(crawler: Crawler, reader: Reader) -> list[Checked]:
     """The facts of the start address, its redirects and the page they lead to. Raises ScanError."""
     scan = Scan.of(crawler)
-    start = scan.options.start.url
+    start = _first_page(scan.network.folder) if scan.network.folder else scan.options.start.url
     try:
         reading = scan.scope.reading(start, _NEEDS)
         chain, replies = await fetch(crawler, start, reading, partial(_require_allowed, scan.scope, start))
         _require_the_site(chain)
         scan.scope.start_page = chain.final_url
+        scan.scope.root = (
+            scan.options.start.url if scan.network.folder else f"{urls.origin_of(chain.final_url)}/"
+        )
         items = [
             await reader.read(scan.frontier.reserve(url, _NEEDS, 0), reply) for url, reply in replies.items()
         ]
@@ -63,6 +67,30 @@ async def open_start(crawler: Crawler, reader: Reader) -> list[Checked]:
         raise cannot_scan(start, "it shows a sign-in form", _SIGN_IN)
     scan.frontier.want(last.address.url, Need.LINKED, depth=0)  # so that it counts as checked
     return items
+
+
+def want_all_pages(scan: Scan, folder: BuildFolder) -> None:
+    """Like a sitemap's entries, they come after all that links reach. Raises ScanError."""
+    for page in _pages(folder):
+        scan.frontier.want(page.url, Need.LINKED | Need.PAGE | Need.UNLINKED, SITEMAP_DEPTH + 1)
+
+
+def _first_page(folder: BuildFolder) -> str:
+    pages = _pages(folder)
+    if not pages:
+        raise cannot_scan(
+            str(folder.path), "it holds no HTML file", "name the folder that the site is built into"
+        )
+    return min((page.url for page in pages), key=len)
+
+
+def _pages(folder: BuildFolder) -> list[File]:
+    try:
+        return list(folder.pages())
+    except OSError as error:
+        raise cannot_scan(
+            str(folder.path), f"{error.filename} cannot be read ({error.strerror})", "check it"
+        ) from None
 
 
 def require_no_error_page(scan: Scan, start_page: str) -> None:

@@ -1,7 +1,8 @@
 """report.csv: a line for every place where a listed address is written."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import TextIO
 
 from linkcheck.core.verdicts import Listing
@@ -20,17 +21,31 @@ _OF_ROW = (
     "final_url",
     "change",
     "first_seen",
+    "baseline",
 )
 _OF_PLACE = ("page", "raw", "element", "attribute", "text", "title", "file", "line")
+_UTF8_MARK = "\ufeff"  # without it, Excel does not read UTF-8
 _NOWHERE = Occurrence("", "", "", "", "", "")
 COLUMNS = ("list", *_OF_ROW, *_OF_PLACE)
 
 
 def write(report: Report, file: TextIO) -> None:
-    file.write("\ufeff")  # without it, Excel does not read UTF-8
+    file.write(_UTF8_MARK)
     writer = csv.writer(file)
     writer.writerow(COLUMNS)
     writer.writerows(_lines(report))
+
+
+def write_checked(
+    report: Report, columns: Sequence[str], addresses: Iterable[dict[str, object]], file: TextIO
+) -> None:
+    file.write(_UTF8_MARK)
+    writer = csv.DictWriter(file, [*columns, "message"])
+    writer.writeheader()
+    notes: Iterable[dict[str, object]] = (
+        {"url": report.summary.start, "list": "note", "message": note} for note in report.summary.notes
+    )
+    writer.writerows({name: as_text(cell) for name, cell in line.items()} for line in chain(notes, addresses))
 
 
 def _lines(report: Report) -> Iterator[list[object]]:

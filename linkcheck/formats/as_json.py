@@ -12,14 +12,24 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def write(report: Report, file: TextIO) -> None:
-    file.write(f'{{\n"format": {FORMAT}')
-    for name, value in vars(report.summary).items():
-        file.write(f',\n"{name}": {_encode(value)}')
+    _write_summary(report, file)
     for listing in Listing:
         _write_list(file, listing, map(vars, report.rows(listing)))
     _write_list(file, "not_checked", report.not_checked())
     _write_list(file, "resolved", report.resolved())
     file.write("\n}\n")
+
+
+def write_checked(report: Report, addresses: Iterable[dict[str, Any]], file: TextIO) -> None:
+    _write_summary(report, file)
+    _write_list(file, "checked", addresses)
+    file.write("\n}\n")
+
+
+def _write_summary(report: Report, file: TextIO) -> None:
+    file.write(f'{{\n"format": {FORMAT}')
+    for name, value in vars(report.summary).items():
+        file.write(f',\n"{name}": {_encode(value)}')
 
 
 def _write_list(file: TextIO, name: str, entries: Iterable[dict[str, Any]]) -> None:

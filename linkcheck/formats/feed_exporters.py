@@ -1,15 +1,13 @@
 """Scrapy's feed formats, made safe for a scanned site's text."""
 
 import json
-import re
 from collections.abc import Mapping
 from typing import Any
 
 from scrapy.exporters import CsvItemExporter, XmlItemExporter
 
 from linkcheck.formats.as_csv import as_text
-
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+from linkcheck.formats.as_junit import xml_safe
 
 
 class SafeCsvExporter(CsvItemExporter):
@@ -20,4 +18,4 @@ class SafeCsvExporter(CsvItemExporter):
 class SafeXmlExporter(XmlItemExporter):
     def serialize_field(self, field: Mapping[str, Any], name: str, value: Any) -> Any:
         value = super().serialize_field(field, name, value)
-        return _NOT_IN_XML.sub("\ufffd", value) if isinstance(value, str) else value
+        return xml_safe(value) if isinstance(value, str) else value

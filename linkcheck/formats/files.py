@@ -1,24 +1,46 @@
-"""Writes the report files, so that none is ever seen half written."""
+"""Writes the report's files, so that none is ever seen half written."""
 
+import os
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TextIO
 
-from linkcheck.formats import as_csv, as_html, as_json
+from linkcheck.core.errors import ScanError
+from linkcheck.formats import as_csv, as_html, as_json, as_junit, as_markdown
 from linkcheck.formats.view import Report
 
-_WRITERS = {"report.csv": as_csv.write, "report.html": as_html.write, "report.json": as_json.write}
+WRITERS: dict[str, Callable[[Report, TextIO], None]] = {
+    "csv": as_csv.write,
+    "html": as_html.write,
+    "json": as_json.write,
+    "junit": as_junit.write,
+    "markdown": as_markdown.write,
+}
 
 
-def write_files(report: Report, folder: Path) -> None:
-    """If one cannot be written, the earlier report stays as it was."""
-    drafts = {name: folder / f".{name}.part" for name in _WRITERS}
+def write_files(writers: Mapping[Path, Callable[[TextIO], object]]) -> None:
+    """If one cannot be written, all stay as they were. Raises OSError."""
+    drafts: dict[Path, Path] = {}
     try:
-        for name, write in _WRITERS.items():
-            if (folder / name).is_dir():
-                raise IsADirectoryError(f"{name} is a folder")
-            with drafts[name].open("w", encoding="utf-8", newline="") as file:
-                write(report, file)
-        for name, draft in drafts.items():
-            draft.replace(folder / name)
+        for path, write in writers.items():
+            if path.is_dir():
+                raise IsADirectoryError(f"{path.name} is a folder")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            target = path
+            if path.is_file() or not path.exists():  # /dev/stdout, for one, cannot be replaced
+                path = path.resolve()
+                target = drafts[path] = path.with_name(f".{path.name}.part")
+            with target.open("w", encoding="utf-8", newline="") as file:
+                write(file)
+        for path, draft in drafts.items():
+            draft.replace(path)
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
+
+
+def require_writable(path: Path, what: str) -> None:
+    """So that a long scan is not for nothing. Raises ScanError."""
+    nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
+    if nearest.is_dir() == (nearest == path) or not os.access(nearest, os.W_OK):
+        raise ScanError(f"Cannot write {what} {path}: choose a place that is writable.")

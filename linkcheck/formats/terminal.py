@@ -1,41 +1,115 @@
-"""The short summary that ends a scan."""
+"""The findings as lines for a terminal, each with a style for those that show styles."""
 
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple, TextIO
 
-from linkcheck.core.verdicts import FOUR_LISTS
-from linkcheck.formats.view import TITLES, Report, counted
+from linkcheck.core.verdicts import FOUR_LISTS, Listing
+from linkcheck.formats.view import TITLES, Report, counted, where
 from linkcheck.items import Row
 
-_ROWS_A_LIST = 3
 _MAX_LINE = 400
+_COLOURS = {
+    Listing.BROKEN_LINKS: "red",
+    Listing.BROKEN_IMAGES: "red",
+    Listing.INTERNAL_REDIRECTS: "blue",
+    Listing.CHECK_BY_HAND: "yellow",
+}
 
 
-def summarise(report: Report, folder: Path, seconds: float) -> str:
-    lines = [f"{report.headline} on {report.summary.start}", f"{report.coverage}, in {seconds:.1f} s.", ""]
+class Line(NamedTuple):
+    style: str  # as Rich names them
+    text: str
+
+
+def lines(report: Report, folder: Path, seconds: float) -> Iterator[Line]:
+    """A few lines for each list."""
+    yield from _opening(report, seconds)
+    yield Line("", "")
     for listing in FOUR_LISTS:
-        count = report.counts[listing]
-        lines.append(f"{TITLES[listing]}: {count:,}")
-        for row in islice(report.rows(listing), _ROWS_A_LIST):
-            lines += _row(row)
-        if count > _ROWS_A_LIST:
-            lines.append(f"  and {count - _ROWS_A_LIST:,} more")
+        yield Line("", f"{TITLES[listing]}: {report.counts[listing]:,}")
+        for row in islice(report.rows(listing), 3):
+            yield from _row(report, row, listing, most_places=1)
+        yield from _more(report.counts[listing] - 3)
+    yield from _closing(report, folder)
+
+
+def detailed_lines(
+    report: Report, folder: Path, seconds: float | None, most_rows: int | None
+) -> Iterator[Line]:
+    """In groups that are fixed alike. The verdict comes last, where the eye is when a command ends."""
+    for listing in reversed(FOUR_LISTS):
+        is_broken = listing in (Listing.BROKEN_LINKS, Listing.BROKEN_IMAGES)
+        for internal, whose in ((False, "to other sites"), (True, "on this site")):
+            rows = (row for row in report.rows(listing) if row.internal == internal)
+            for number, row in enumerate(
+                islice(rows, most_rows and (most_rows if is_broken else most_rows // 4))
+            ):
+                if number == 0:
+                    yield Line(f"bold {_COLOURS[listing]}", f"{TITLES[listing]}, {whose}")
+                yield from _row(report, row, listing, most_places=3, advise=True)
+            yield from _more(sum(1 for _ in rows))
+    yield Line("", "")
+    yield from _opening(report, seconds)
+    yield Line("", " · ".join(f"{TITLES[listing]}: {report.counts[listing]:,}" for listing in FOUR_LISTS))
+    yield from _closing(report, folder)
+
+
+def _opening(report: Report, seconds: float | None) -> Iterator[Line]:
+    colour = "red" if report.broken else "green" if report.summary.complete else "yellow"
+    yield Line(f"bold {colour}", f"{report.headline} on {report.summary.folder or report.summary.start}")
+    yield Line("", f"{report.coverage}{'' if seconds is None else f', in {seconds:.1f} s'}.")
+
+
+def _closing(report: Report, folder: Path) -> Iterator[Line]:
     if report.not_checked_counts:
-        lines.append(f"Not checked: {report.not_checked_text}")
+        yield Line("", f"Not checked: {report.not_checked_text}")
+    if known := report.summary.stats["known"]:
+        yield Line("", f"Known from the baseline: {known:,}")
     if report.changes:
-        lines.append(report.changes)
-    lines += ["", *report.summary.notes, f"Report: {folder / 'report.html'}"]
-    return "\n".join(map(printable, lines))
+        yield Line("", report.changes)
+    yield Line("", "")
+    yield from (Line("yellow", note) for note in report.summary.notes)
+    yield Line("bold", f"Report: {folder / 'report.html'}")
 
 
-def _row(row: Row) -> list[str]:
-    where = f"; on {row.pages[0]['page']}" if row.pages else ""
-    if row.page_count > 1:
-        where += f" and {counted(row.page_count - 1, 'other page')}"
-    lines = [f"  {row.url}", f"    {row.message}{where}"]
-    return [line if len(line) <= _MAX_LINE else f"{line[:_MAX_LINE]}..." for line in lines]
+def _row(
+    report: Report, row: Row, listing: Listing, most_places: int, advise: bool = False
+) -> Iterator[Line]:
+    marks = "  (new)" if row.change == "new" and report.changes else ""
+    if row.baseline is not None:
+        marks += f"  (known: {row.baseline})" if row.baseline else "  (known)"
+    yield _short(_COLOURS[listing] if row.baseline is None else "dim", f"  {row.url}{marks}")
+    yield _short("", f"    {row.message}. {row.advice}" if advise else f"    {row.message}")
+    for place in row.pages[:most_places]:
+        yield _short("dim", f"    on {_place(report, place)}")
+    if row.page_count > most_places:
+        yield Line("dim", f"    and {counted(row.page_count - most_places, 'other page')}")
+
+
+def _place(report: Report, place: dict[str, Any]) -> str:
+    text = f'  "{place["text"][:60]}"' if place["text"] else ""
+    return where(report.summary.folder, place["page"], place.get("file"), place.get("line")) + text
+
+
+def _more(count: int) -> Iterator[Line]:
+    if count > 0:
+        yield Line("dim", f"  and {count:,} more in the report")
+
+
+def _short(style: str, text: str) -> Line:
+    return Line(style, text if len(text) <= _MAX_LINE else f"{text[:_MAX_LINE]}...")
 
 
 def printable(text: str) -> str:
-    """A scanned site's text must not reach the terminal as a control sequence."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+    """A scanned site's text must not reach the terminal as a control sequence, or a CI log as a command."""
+    if not text.isprintable():
+        text = "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+    return text.replace("##[", "## [").replace("##vso[", "## vso[")
+
+
+def write_plain(texts: Iterable[str], stream: TextIO) -> None:
+    encoding = stream.encoding or "utf-8"
+    for text in texts:
+        print(printable(text).encode(encoding, "backslashreplace").decode(encoding), file=stream)

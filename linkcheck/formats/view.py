@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from linkcheck.core.verdicts import FOUR_LISTS, Listing
 from linkcheck.items import Occurrence, Row, Summary
@@ -61,6 +62,9 @@ class Report:
             counted(stats["pages_read"], "page"),
             counted(stats["checked"], "address", "addresses"),
         )
+        if known := stats["pages_known"]:
+            about = round(known, min(2 - len(str(known)), 0))  # two digits are all that a sitemap is good for
+            pages = f"{stats['pages_read']:,} of about {max(about, stats['pages_read'] + 1):,} pages"
         return f"Read {pages} and checked {addresses}, with {counted(stats['requests'], 'request')}"
 
     @property
@@ -76,6 +80,13 @@ class Report:
     def not_checked_text(self) -> str:
         counts = self.not_checked_counts.most_common()
         return ", ".join(f"{count:,} {WHY_NOT_CHECKED[reason]}" for reason, count in counts)
+
+
+def where(folder: str | None, page: str, file: str | None, line: int | None) -> str:
+    """A place, as editors and terminals can open it."""
+    if not (folder and file):
+        return page
+    return PurePath(folder, file).as_posix() + (f":{line}" if line else "")
 
 
 def counted(number: int, singular: str, plural: str = "") -> str:

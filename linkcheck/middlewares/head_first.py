@@ -28,7 +28,13 @@ class HeadFirst(Policy):
                 self._refuse_head.add(request.origin)
             return response
         stay_away = answer.status == 429 and self.scan.network.hosts[request.origin.host].closed
-        if succeeded or stay_away or answer.fault in ORIGIN_FAULTS or request.fixed_method:
+        if (
+            succeeded
+            or stay_away
+            or not response.sent
+            or answer.fault in ORIGIN_FAULTS
+            or request.fixed_method
+        ):
             return response
         request.head_failed = True
         request.fresh_connection |= answer.status is None

@@ -38,7 +38,8 @@ class Outage(Policy):
 
     async def process_response(self, request: Check, response: Reply) -> Check | Reply:
         if response.status:
-            self._note_answer(request)
+            if response.sent:
+                self._note_answer(request)
         elif response.answer.fault in _SUSPECT and self.scan.started and not request.is_side_question:
             witnesses = self._witnesses(request.origin)
             if witnesses and max(witnesses.values()) < response.sent_at:

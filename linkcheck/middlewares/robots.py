@@ -12,7 +12,7 @@ from linkcheck.transport.messages import Check, RefusedError, Reply
 class RobotsTxt(Policy):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        if not self.scan.options.robots:
+        if not self.scan.options.robots or self.scan.network.folder:
             raise NotConfigured
 
     async def process_request(self, request: Check) -> Reply | None:

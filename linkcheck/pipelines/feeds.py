@@ -1,6 +1,5 @@
 """Hands the report's rows to Scrapy's feed exports, and makes their failures the scan's."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from scrapy.extensions.feedexport import FeedSlot, FileFeedStorage
 from linkcheck.core.errors import ScanError
 from linkcheck.core.urls import hide_password
 from linkcheck.core.verdicts import FOUR_LISTS
+from linkcheck.formats.files import require_writable
 from linkcheck.formats.view import Report
 from linkcheck.items import Row
 from linkcheck.scan import Scan
@@ -34,8 +34,11 @@ class Feeds:
             if slot.store_empty:
                 slot.store_empty = False
                 self._stores_empty.append(slot)
-            if isinstance(slot.storage, FileFeedStorage) and not _is_writable(Path(slot.storage.path)):
-                self._scan.fail(_cannot_write(slot.uri))
+            if isinstance(slot.storage, FileFeedStorage):
+                try:
+                    require_writable(Path(slot.storage.path), "the feed")
+                except ScanError as error:
+                    self._scan.fail(error)
 
     async def export(self, report: Report, faultless: Iterator[Row]) -> None:
         if len(self._slots) < len(self._crawler.settings.getdict("FEEDS")):
@@ -68,13 +71,6 @@ class Feeds:
         stats: dict[str, Any] = self._crawler.stats.get_stats()
         if any(name.startswith(("feedexport/failed_count", "feedexport/conflicts")) for name in stats):
             self._scan.fail(_cannot_write(", ".join(slot.uri for slot in self._slots)))
-
-
-def _is_writable(path: Path) -> bool:
-    if path.exists():
-        return not path.is_dir() and os.access(path, os.W_OK)
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    return folder.is_dir() and os.access(folder, os.W_OK)
 
 
 def _cannot_write(uri: str) -> ScanError:

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from scrapy.crawler import Crawler
 
-from linkcheck.core import content, fragments, urls
+from linkcheck.core import content, fragments, urls, verdicts
 from linkcheck.core.extract.document import Document, Links, Source
 from linkcheck.core.facts import Address, Answer, Need
 from linkcheck.items import Checked, Skipped
@@ -34,6 +34,7 @@ class Occurrences:
     def _store_fact(self, item: object) -> None:
         if isinstance(item, Checked):
             self._record(item)
+            self._count(item)
             self._want_text_of_doubtful_file(item.address, item.answer)
             self._want_row_for_unreadable_sitemap(item.address, item.answer)
             self._frontier.settle(item.address, item.answer)
@@ -41,10 +42,21 @@ class Occurrences:
             self._store.addresses.skip(item.address, item.why)
             self._frontier.settle(item.address, None)
 
+    def _count(self, item: Checked) -> None:
+        tally, answer = self._scan.tally, item.answer
+        tally.checked += 1
+        tally.pages += item.is_page
+        tally.queued = tally.left = self._store.queue.length
+        if most := self._scan.options.max_requests:
+            tally.left = min(tally.left, most - self._scan.network.requests_sent % most)
+        if not (answer.works or answer.location) and (item.address.needs & Need.LINKED or item.address.hops):
+            verdict = verdicts.of_answer(answer)
+            tally.broken += bool(verdict and verdict.broken)
+
     def _record(self, item: Checked) -> None:
         address, answer = item.address, item.answer
         self._store.addresses.record(address, answer)
-        if answer.url != address.url and not answer.location:
+        if answer.via and answer.url != address.url and not answer.location:
             address = self._frontier.adopt(replace(answer, via=()), address)
         if item.document:
             if credentials := self._scan.network.credentials:
@@ -58,6 +70,8 @@ class Occurrences:
         """Returns the id of each link's address."""
         needs, want = source.needs, self._frontier.want
         found = document.addresses(source)
+        if staging := self._scan.network.staging:
+            found = [url and staging.on_copy(url) for url in found]
         if self._scan.scope.fragments and needs & Need.PAGE:
             for raw, url in zip(links.raws, found, strict=True):
                 if url and "#" in raw and fragments.to_check(raw):

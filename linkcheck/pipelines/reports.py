@@ -1,13 +1,14 @@
 """When the crawl ends, for whatever reason: the findings, the report files and the feeds."""
 
-from time import monotonic
-from typing import Self
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Self, TextIO
 
 from scrapy.crawler import Crawler
 
 from linkcheck.core.errors import ScanError
-from linkcheck.formats import terminal
-from linkcheck.formats.files import write_files
+from linkcheck.formats.files import WRITERS, write_files
 from linkcheck.pipelines.feeds import Feeds
 from linkcheck.report.build import ReportBuilder
 from linkcheck.scan import Scan
@@ -36,16 +37,29 @@ class Reports:
 
     async def _publish(self) -> None:
         scan = self._scan
+        scan.tally.is_reporting = True
         scan.save()
-        builder = ReportBuilder(scan.store, scan.scope, scan.options)
+        builder = ReportBuilder(scan.store, scan.scope, scan.options, scan.network.folder, scan.baseline)
         report = builder.build(scan.stopped_by, scan.notes())
+        options = scan.options
+        files = {options.out / f"report.{form}": form for form in ("csv", "html", "json")}
+        files |= {
+            path: form for form, path in (("junit", options.junit), ("markdown", options.markdown)) if path
+        }
+        writers: dict[Path, Callable[[TextIO], None]] = {
+            path: partial(WRITERS[form], report) for path, form in files.items()
+        }
+        if scan.baseline and options.update_baseline:
+            writers[scan.baseline.path] = partial(scan.baseline.write, builder.is_fixed)
         try:
-            write_files(report, scan.options.out)
+            write_files(writers)
         except OSError as error:
-            raise cannot_write(scan.options.out, error) from None
+            raise cannot_write(
+                Path(error.filename).parent if error.filename else options.out, error
+            ) from None
         scan.store.scan.progress.reported = True
-        scan.store.prune(scan.options.keep)
+        scan.store.prune(options.keep)
         scan.save()
         await self._feeds.export(report, builder.rows_without_fault())
-        scan.summary = report.summary
-        scan.outcome = terminal.summarise(report, scan.options.out, monotonic() - scan.began)
+        if scan.on_report:
+            scan.on_report(report)

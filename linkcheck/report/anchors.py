@@ -9,14 +9,15 @@ from linkcheck.core.content import Kind
 from linkcheck.core.verdicts import Listing
 from linkcheck.items import Occurrence
 from linkcheck.report.judge import Judge
-from linkcheck.report.rows import place_of
+from linkcheck.report.places import Places
 from linkcheck.store.store import Store
 
 _STILL_OPENS = (Listing.INTERNAL_REDIRECTS, Listing.EXTERNAL_REDIRECTS)
 
 
 class Anchors:
-    def __init__(self, store: Store, judge: Judge) -> None:
+    def __init__(self, store: Store, judge: Judge, places: Places) -> None:
+        self._places = places
         self._store = store
         self._judge = judge
         self._anchors_at = lru_cache(maxsize=4096)(store.documents.anchors_at)
@@ -37,7 +38,7 @@ class Anchors:
                 is_plainly_there = not fragment or fragment in (self._anchors_at(target) or ())
                 if not is_plainly_there and self.has(target, fragment) is False:
                     url = fragments.with_fragment(self._store.addresses.get(target).url, fragment)
-                    yield url, target, place_of(document, source, raw, text)
+                    yield url, target, self._places.of(document, source, raw, text)
 
     def _find_page(self, address_id: int) -> tuple[Chain, Set[str]] | None:
         decision = self._judge.decide(self._store.addresses.get(address_id))

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from linkcheck.build_folder import BuildFolder
 from linkcheck.core import verdicts
+from linkcheck.core.failing import fails
 from linkcheck.core.scope import Scope
-from linkcheck.core.verdicts import Listing
+from linkcheck.core.verdicts import FOUR_LISTS, Listing
 from linkcheck.formats.view import Report
 from linkcheck.items import Occurrence, Row, Summary
 from linkcheck.options import Options
@@ -13,8 +16,12 @@ from linkcheck.report import coverage, rows
 from linkcheck.report.anchors import Anchors
 from linkcheck.report.changes import Changes
 from linkcheck.report.judge import Decision, Judge
+from linkcheck.report.places import Places
 from linkcheck.store.findings import Findings
 from linkcheck.store.store import Store
+
+if TYPE_CHECKING:
+    from linkcheck.report.baseline import Baseline
 
 NEEDS_RENDER = (
     "This site draws its pages with JavaScript, so most links were not seen: scan it with render=true."
@@ -22,14 +29,24 @@ NEEDS_RENDER = (
 
 
 class ReportBuilder:
-    def __init__(self, store: Store, scope: Scope, options: Options) -> None:
+    def __init__(
+        self,
+        store: Store,
+        scope: Scope,
+        options: Options,
+        folder: BuildFolder | None,
+        baseline: "Baseline | None",
+    ) -> None:
+        self._baseline = baseline
+        self._places = Places(folder)
+        self._failing = self._known = 0
         self._store = store
         self._scope = scope
         self._options = options
         self._findings = store.findings
         self._offline = coverage.is_offline(store, scope)
         self._judge = Judge(store, scope, self._offline)
-        self._anchors = Anchors(store, self._judge)
+        self._anchors = Anchors(store, self._judge, self._places)
         self._changes = Changes(store, self._judge, self._anchors)
         self._statuses = store.addresses.working_statuses()
         start = store.documents.text_of(scope.start_page or "")
@@ -51,6 +68,16 @@ class ReportBuilder:
             in_a_list = decision.verdict and decision.verdict.listing is not Listing.EXTERNAL_REDIRECTS
             if not (decision.not_checked or in_a_list):
                 yield rows.describe(address.url, decision)
+
+    def is_fixed(self, url: str) -> bool:
+        """Whether the report is evidence that an address has no row any more."""
+        summary, page = self._store.scan.summary, url.partition("#")[0]
+        if self._findings.list_of(url) in FOUR_LISTS or self._findings.is_not_checked(page):
+            return False
+        if url != page and not self._scope.fragments:
+            return False
+        saw_all = summary and summary.complete and not (summary.notes or self._options.exclude)
+        return bool(saw_all) or (url == page and self._store.addresses.answer_of(url) is not None)
 
     def _add_address_rows(self) -> None:
         with_row: dict[int, str] = {}  # deciding twice costs less than holding every decision
@@ -79,7 +106,7 @@ class ReportBuilder:
     def _occurrences(self, wanted: dict[int, str]) -> Iterator[tuple[str, Occurrence]]:
         for document, targets in self._store.documents.linking_to(wanted.keys()):
             for index in [index for index, target in enumerate(targets) if target in wanted]:
-                yield wanted[targets[index]], rows.place_of(document, *document.link_at(index))
+                yield wanted[targets[index]], self._places.of(document, *document.link_at(index))
 
     def _count(self, decision: Decision) -> None:
         answer = decision.chain.answer
@@ -94,19 +121,35 @@ class ReportBuilder:
         if row.pages or row.reason == "unreadable":
             listing = rows.listing_of(row, decision.verdict.listing)
             self._changes.date(row, listing)
+            self._weigh(row, listing)
             self._findings.add_row(listing, row)
+
+    def _weigh(self, row: Row, listing: Listing) -> None:
+        is_new = row.change == "new"
+        row.fails = fails(self._options.fail_on, listing, row.certainty or "", row.internal, is_new)
+        if self._baseline and listing in FOUR_LISTS:
+            # With `new` or `never`, what is broken today must still go into the baseline.
+            would_fail = row.fails or fails("broken", listing, row.certainty or "", row.internal, is_new)
+            row.baseline = self._baseline.reason_for(row.url, would_fail)
+            row.fails &= row.baseline is None
+        self._failing += row.fails
+        self._known += row.baseline is not None
 
     def _summary(self, stopped_by: str | None, notes: list[str]) -> Summary:
         store = self._store
         cut_short_by = coverage.causes(store, self._scope, stopped_by, self._offline)
         notes = coverage.notes(store, self._scope, cut_short_by, self._options) + notes
+        notes += self._baseline.notes() if self._baseline else []
         if self._saw_an_app_shell and not self._options.render:
             notes.append(NEEDS_RENDER)
         counts, checked = self._findings.row_counts(), self._statuses.total()
         broken = counts[Listing.BROKEN_LINKS] + counts[Listing.BROKEN_IMAGES]
+        pages_read = store.documents.page_count()
+        pages_known = (cut_short_by and store.addresses.pages_in_sitemaps()) or 0
         now = {"date": store.scan.began, "broken": broken, "checked": checked, "complete": not cut_short_by}
         return Summary(
             start=self._options.start.url,
+            folder=str(folder) if (folder := self._options.start.folder) else None,
             scan=store.scan.id,
             date=store.scan.began,
             previous_date=store.previous_date,
@@ -115,10 +158,13 @@ class ReportBuilder:
             notes=notes,
             trend=[*store.earlier_trend(), now][-self._options.keep :],
             stats={
-                "pages_read": store.documents.page_count(),
+                "pages_read": pages_read,
+                "pages_known": pages_known if pages_known > pages_read else None,
                 "requests": store.scan.progress.requests,
                 "checked": checked,
                 "broken_percent": round(100 * broken / checked, 2) if checked else 0.0,
+                "failing": self._failing,
+                "known": self._known,
                 "statuses": dict(sorted(self._statuses.items())),
             },
         )

@@ -80,13 +80,12 @@ def notes(store: Store, scope: Scope, cut_short_by: list[str], options: Options)
 
 def _unanswered(store: Store, scope: Scope) -> Iterator[str]:
     """What the scan asks of its own accord has no row, but its failure leaves something unchecked."""
-    origin = urls.origin_of(scope.start_page or store.scan.start)
     losses = {
         "sitemap.xml": "The pages in /sitemap.xml, if there is one, were not checked",
         store.made_up_name: "Soft 404s could not be looked for, as the probe failed",
     }
     for name, loss in losses.items():
-        answer = follow(f"{origin}/{name}", store.addresses.answer_of).answer
+        answer = follow(f"{scope.root}{name}", store.addresses.answer_of).answer
         verdict = answer and verdicts.of_answer(answer)
         may_pass = answer and (answer.status in (429, 503) or answer.fault in (*MAY_PASS, Fault.BOT_WALL))
         if verdict and (may_pass or (name == "sitemap.xml" and verdict.reason == "server_error")):

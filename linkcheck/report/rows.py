@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from linkcheck.core import content
 from linkcheck.core.content import Kind
-from linkcheck.core.extract.document import Document, Source, tidy
 from linkcheck.core.verdicts import Listing
 from linkcheck.items import Occurrence, Row
 from linkcheck.report.judge import Decision
@@ -29,12 +28,6 @@ def describe(url: str, decision: Decision) -> Row:
         row.reason, row.certainty = verdict.reason, verdict.certainty
         row.message, row.advice = verdict.message, verdict.advice
     return row
-
-
-def place_of(document: Document, source: Source, raw: str, text: str) -> Occurrence:
-    return Occurrence(
-        document.url, raw, source.element, source.attribute, source.kind, tidy(text), document.title
-    )
 
 
 def add_places(row: Row, occurrences: Iterable[Occurrence]) -> None:

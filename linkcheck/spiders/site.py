@@ -1,7 +1,7 @@
 """The spider: opens the start page, then checks whatever the frontier holds."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable
 from typing import Any, Never, Self
 
 from scrapy import Spider
@@ -17,8 +17,9 @@ from linkcheck.crawl.reading import Reader
 from linkcheck.crawl.resume import restore_frontier, restore_limits
 from linkcheck.crawl.second_look import queue_doubts
 from linkcheck.crawl.sitemaps import find_sitemaps
-from linkcheck.crawl.start import cannot_scan, open_start, require_no_error_page
-from linkcheck.items import Checked, Skipped
+from linkcheck.crawl.start import cannot_scan, open_start, require_no_error_page, want_all_pages
+from linkcheck.formats.view import Report
+from linkcheck.items import Checked, Skipped, Tally
 from linkcheck.options import Options
 from linkcheck.scan import Scan
 from linkcheck.transport.fetch import send
@@ -34,11 +35,17 @@ class SiteSpider(Spider):
     name = "site"
 
     def __init__(
-        self, options: Mapping[str, object] | None = None, /, _job: str | None = None, **named: object
+        self,
+        options: Options | None = None,
+        on_report: Callable[[Report], None] | None = None,
+        tally: Tally | None = None,
+        /,
+        _job: str | None = None,
+        **named: object,
     ) -> None:
-        """Takes the options as a mapping or by name. `_job` comes from Scrapyd. Raises ScanError."""
+        """Takes the options whole or by name. `_job` comes from Scrapyd. Raises ScanError."""
         super().__init__(_job=_job)
-        self.scan = Scan(Options.parse({**(options or {}), **named}))
+        self.scan = Scan(options or Options.parse(named), on_report, tally)
         if self.scan.store.resumed:
             restore_limits(self.scan)
         self._parsers = Parsers()
@@ -90,6 +97,8 @@ class SiteSpider(Spider):
             restore_frontier(scan)
         await self._error_pages.probe_the_root(start_page)
         require_no_error_page(scan, start_page)
+        if scan.network.folder:
+            want_all_pages(scan, scan.network.folder)
         scan.save()
         if scan.options.sitemap and (robots_txt := await find_sitemaps(self.crawler, start_page)):
             await self._process(robots_txt)

@@ -161,6 +161,16 @@ class Addresses:
             AND instr(addresses.url, '?') AND fault IS NOT '{Fault.INVALID_URL}' ORDER BY id"""
         return (Address(*row) for row in self._db.execute(query, (self._scan,)))
 
+    def pages_in_sitemaps(self) -> int | None:
+        """None unless all sitemaps were asked for."""
+        listed = Need.LINKED | Need.PAGE | Need.UNCAPPED
+        pages, unasked = self._db.execute(
+            f"""SELECT total(needs & {listed} = {listed}), total(needs & {Need.SITEMAP} AND address ISNULL)
+            FROM addresses LEFT JOIN answers ON address = id WHERE scan = ?""",
+            (self._scan,),
+        ).fetchone()
+        return None if unasked else int(pages)
+
     def working_statuses(self) -> Counter[str]:
         """Of the linked addresses that simply answered with success."""
         rows = self._db.execute(

@@ -5,20 +5,21 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from linkcheck.core.errors import ScanError
-from linkcheck.items import Summary
 from linkcheck.store import database
-from linkcheck.store.findings import Findings
 from linkcheck.store.scans import Scans
+from linkcheck.store.store import EarlierScan
 
 
 @contextmanager
-def reported_scans(folder: Path) -> Iterator[dict[int, tuple[Summary, Findings]]]:
+def reported_scans(folder: Path) -> Iterator[dict[int, EarlierScan]]:
     """By number, oldest first. Raises ScanError."""
-    nothing = ScanError(f"{folder} holds no scan with a report: name the folder that a scan wrote to.")
+    nothing = ScanError(
+        f"{folder} holds no scan with a report: scan first, or name the folder that the scan wrote to."
+    )
     if not (folder / database.FILE_NAME).is_file():
         raise nothing
     with closing(database.connect(folder)) as db:
-        scans = {scan.id: (scan.summary, Findings(db, scan.id)) for scan in Scans(db).all() if scan.summary}
+        scans = {scan.id: EarlierScan.of(db, scan) for scan in Scans(db).all() if scan.summary}
         if not scans:
             raise nothing
         yield scans

@@ -84,6 +84,10 @@ class Findings:
     def add_not_checked(self, url: str, reason: str) -> None:
         self._db.execute("INSERT OR IGNORE INTO not_checked VALUES (?, ?, ?)", (self._scan, url, reason))
 
+    def is_not_checked(self, url: str) -> bool:
+        query = "SELECT 1 FROM not_checked WHERE scan = ? AND url = ?"
+        return self._db.execute(query, (self._scan, url)).fetchone() is not None
+
     def not_checked(self) -> Iterator[dict[str, Any]]:
         rows = self._db.execute(
             "SELECT url, reason FROM not_checked WHERE scan = ? ORDER BY url", (self._scan,)

@@ -3,6 +3,8 @@
 import sqlite3
 from typing import Final, NamedTuple
 
+from linkcheck.core.facts import SITEMAP_DEPTH
+
 
 class Lane:
     READ: Final = 0  # first, because reading finds the work for other hosts
@@ -19,6 +21,7 @@ class Waiting(NamedTuple):
 class Queue:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
+        self.length = 0
         db.execute("PRAGMA temp.journal_mode = OFF")
         db.execute("PRAGMA temp.cache_size = -8000")
         db.execute(
@@ -29,7 +32,9 @@ class Queue:
         )
 
     def add(self, host: str, waiting: Waiting) -> None:
-        self._db.execute("INSERT OR IGNORE INTO queue VALUES (?, ?, ?, ?, ?)", (host, *waiting))
+        self.length += self._db.execute(
+            "INSERT OR IGNORE INTO queue VALUES (?, ?, ?, ?, ?)", (host, *waiting)
+        ).rowcount
 
     def remove(self, host: str, depth: int, address_id: int) -> bool:
         """Whether it was there."""
@@ -37,11 +42,13 @@ class Queue:
             "DELETE FROM queue WHERE host = ? AND lane IN (0, 1) AND depth = ? AND address = ?",
             (host, depth, address_id),
         )
+        self.length -= removed.rowcount
         return removed.rowcount > 0
 
     def take(self, host: str, waiting: Waiting) -> None:
         query = "DELETE FROM queue WHERE host = ? AND lane = ? AND depth = ? AND address = ?"
         self._db.execute(query, (host, *waiting[:3]))
+        self.length -= 1
 
     def first(self, host: str, from_lane: int = Lane.READ) -> Waiting | None:
         row = self._db.execute(
@@ -52,4 +59,6 @@ class Queue:
         return Waiting(*row) if row else None
 
     def merge_lanes(self) -> None:
-        self._db.execute("UPDATE queue SET lane = ? WHERE lane = ?", (Lane.TEST, Lane.READ))
+        """But for the first sitemaps, which tell how large the site is."""
+        query = "UPDATE OR IGNORE queue SET lane = ? WHERE lane = ? AND depth != ?"
+        self._db.execute(query, (Lane.TEST, Lane.READ, SITEMAP_DEPTH))

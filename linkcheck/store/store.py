@@ -22,6 +22,10 @@ class EarlierScan(NamedTuple):
     documents: Documents
     findings: Findings
 
+    @classmethod
+    def of(cls, db: sqlite3.Connection, scan: ScanRecord) -> "EarlierScan":
+        return cls(scan, Addresses(db, scan.id), Documents(db, scan.id), Findings(db, scan.id))
+
 
 class Store:
     """Nothing is kept before `commit`, so a scan that fails to start leaves the store as it was."""
@@ -67,11 +71,7 @@ class Store:
 
     def earlier_facts(self) -> list[EarlierScan]:
         """The scans that still have their facts, latest first."""
-        db = self._db
-        return [
-            EarlierScan(scan, Addresses(db, scan.id), Documents(db, scan.id), Findings(db, scan.id))
-            for scan in _with_facts(self._earlier)
-        ]
+        return [EarlierScan.of(self._db, scan) for scan in _with_facts(self._earlier)]
 
     def earlier_trend(self) -> list[dict[str, Any]]:
         return [scan.summary.trend[-1] for scan in self._earlier if scan.summary]

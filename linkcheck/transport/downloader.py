@@ -14,6 +14,7 @@ from scrapy.http import Response
 from scrapy.utils.misc import build_from_crawler
 from twisted.internet.defer import Deferred
 
+from linkcheck.core import urls
 from linkcheck.core.facts import Fault
 from linkcheck.transport.descriptors import affordable_connections
 from linkcheck.transport.messages import Check, Reply
@@ -46,6 +47,9 @@ class HostQueueDownloader:
         return reply
 
     async def _in_turn(self, request: Check) -> Response:
+        if self._network.folder and urls.is_within(request.url, self._network.options.start.url):
+            request.meta["download_handler"] = "folder"
+            return await self.handlers.download_request_async(request)
         host = self._network.hosts[request.origin.host]
         # A request that waits for its host holds none of the connections that all hosts share.
         async with host.connections:

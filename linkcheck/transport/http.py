@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from time import monotonic, time
-from urllib.parse import quote
 
 import aiohttp
 from scrapy import Request
@@ -18,7 +17,6 @@ from linkcheck.transport.connections import VettedResolver, open_session
 from linkcheck.transport.messages import Check, ExchangeError, Reply, as_text
 from linkcheck.transport.network import Network
 
-_ASCII = bytes(range(128))
 _BROWSER_HEADERS = {
     "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,image/avif,image/webp,*/*;q=0.8",
     "Accept-Language": "en-US,en;q=0.9,*;q=0.5",
@@ -26,6 +24,8 @@ _BROWSER_HEADERS = {
 
 
 class HttpHandler(BaseDownloadHandler):
+    lazy = True  # aiohttp is slow to import, and a build folder may not need it
+
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._network = Network.of(crawler)
@@ -107,11 +107,12 @@ class HttpHandler(BaseDownloadHandler):
 
     def _note_redirect(self, answer: Answer, header: str) -> None:
         # Browsers escape a Location's bytes as they are, whatever their encoding.
-        location = self._credentials.hide(quote(header, _ASCII, errors="surrogateescape"))
+        location = self._credentials.hide(urls.escape_bytes(header))
         answer.fault = Fault.NO_LOCATION
         if location and answer.status in REDIRECT_STATUSES:
             with suppress(ValueError):
-                answer.location = urls.resolve(location, answer.url)
+                target, staging = urls.resolve(location, answer.url), self._network.staging
+                answer.location = staging.on_copy(target) if staging and target else target
                 answer.fault, answer.detail = None, location.partition("#")[2]
                 if answer.location is None:
                     answer.fault, answer.detail = Fault.OTHER_SCHEME, f"{location.partition(':')[0][:20]}:"

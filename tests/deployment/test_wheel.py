@@ -11,7 +11,9 @@ def test_a_wheel_runs_a_scan_outside_the_checkout(web, scan, checkout, tmp_path)
     with zipfile.ZipFile(next(tmp_path.glob("linkcheck_scrapy-*.whl"))) as wheel:
         wheel.extractall(installed)
     scan.env["PYTHONPATH"] += f"{os.pathsep}{installed}"
+    assert "linkcheck = linkcheck.cli.app:main" in next(installed.glob("*/entry_points.txt")).read_text()
     scan.patch(f"import linkcheck; assert linkcheck.__file__.startswith({str(installed)!r})")
     web.page("/", "/gone")
 
     assert scan().reasons == {web.url("/gone"): "not_found"}
+    assert scan.command(web.home).status == 1

@@ -82,10 +82,10 @@ def test_an_earlier_report_is_written_again(web, scan):
         scan(keep=2)
         reports[number] = {file.name: file.read_bytes() for file in scan.out.glob("report.*")}
 
-    listing = scan.run("scrapy", "report", "out").stdout
+    listing = scan.run("linkcheck", "report", "out", "--list").stdout
     assert [line.split()[0] for line in listing.splitlines()] == ["2", "3"]
-    scan.run("scrapy", "report", "out", 2, "again")
-    assert {file.name: file.read_bytes() for file in (scan.folder / "again").iterdir()} == reports[2]
+    for name, written in reports[2].items():
+        scan.run("linkcheck", "report", "out", "--scan", 2, "-o", f"again/{name}")
+        assert (scan.folder / "again" / name).read_bytes() == written
     assert json.loads(reports[2]["report.json"])["resolved"][0]["url"] == web.url("/gone/1")
-    assert "holds no scan 1: it has 2 to 3" in scan.run("scrapy", "report", "out", 1, "again").stderr
-    assert scan.run("scrapy", "report", "nowhere").status == 2
+    assert "holds no scan 1: it has 2 to 3" in scan.run("linkcheck", "report", "out", "--scan", 1).stderr

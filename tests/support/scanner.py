@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -14,8 +15,12 @@ LISTS = ("broken_links", "broken_images", "internal_redirects", "check_by_hand")
 
 
 def environment(**more):
-    """With no proxy, and with DNS that stays on this machine."""
-    kept = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+    """With no settings from outside, and with DNS that stays on this machine."""
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if not re.search(r"_proxy$|^(github|linkcheck)_|^no_color$", name.lower())
+    }
     return kept | {"PYTHONPATH": str(Path(__file__).with_name("fake_dns"))} | more
 
 
@@ -70,6 +75,15 @@ class Scanner:
 
     def run(self, module, *words):
         return self.finish(self.start(module, *words))
+
+    def command(self, *words):
+        """`linkcheck`, with the network of the tests allowed."""
+        return self.run("linkcheck", *words, "--out", "out", "--allow-networks", "127.0.0.1/32")
+
+    def write(self, files):
+        for name, text in files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
 
     def start(self, module, *words):
         command = [sys.executable, "-m", module, *map(str, words)]

@@ -16,6 +16,7 @@ from linkcheck.core.facts import Fault, Need, Skip
 from linkcheck.core.scope import Scope
 from linkcheck.transport.fetch import send
 from linkcheck.transport.messages import Check, RefusedError, Reply, as_text
+from linkcheck.transport.network import Network
 
 _KEPT_BYTES = 64 * 2**20
 _SHARED_TYPES = ("script", "stylesheet")
@@ -80,6 +81,8 @@ class Relay:
         }
         # A script called toggle.js does nothing on the server, but a call for data may.
         needs = Need.UNLINKED | (0 if request.resource_type in _SHARED_TYPES else Need.PAGE)
+        if staging := Network.of(self._crawler).staging:
+            url = staging.on_copy(url)
         for hops in range(MAX_HOPS + 1):
             check = Check(url, Need.UNLINKED | Need.BROWSER, Need.BROWSER, body=body)
             check.method, check.fixed_method, check.extra_headers = method, True, headers

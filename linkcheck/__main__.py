@@ -1,0 +1,5 @@
+"""`python -m linkcheck`"""
+
+from linkcheck.cli.app import main
+
+main()

@@ -1,0 +1,94 @@
+"""A build folder, laid out as a static host would serve it. Nothing outside it can be reached."""
+
+import mimetypes
+import os
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from linkcheck.core import urls
+
+_PAGE_ENDINGS = (".html", ".htm", ".xhtml")
+_INDEXES = ("index.html", "index.htm")
+_TYPES = mimetypes.MimeTypes()  # without the system's tables, so that all machines agree
+_ESCAPES = str.maketrans({char: f"%{ord(char):02X}" for char in "%?#\\ \t\n\r"})
+
+
+class File(NamedTuple):
+    name: str  # its path within the folder
+    url: str  # the one of its addresses under which it is read
+    lacks_slash: bool = False  # the address names its folder, which a host answers with a redirect
+
+
+class BuildFolder:
+    def __init__(self, path: Path, base: str) -> None:
+        """`base` is the address of the folder, and ends in a slash."""
+        self.path = path
+        self._real_path = path.resolve()
+        self._base = base
+        self._entries = lru_cache(maxsize=4096)(self._list)
+
+    def find(self, url: str) -> File | None:
+        """Letter case counts on any file system, as it does on the host."""
+        path = urls.path_of(url)[len(urls.path_of(self._base)) - 1 :]
+        *folders, last = (_normal(unquote(segment, errors="surrogateescape")) for segment in path.split("/"))
+        within = ""
+        for name in filter(None, folders):
+            entry = self._entries(within).get(name, "")
+            if not entry.endswith("/"):
+                return None
+            within += entry
+        if not last:
+            return self._index_of(within, lacks_slash=not path)
+        entries = self._entries(within)
+        for entry in (entries.get(last, "/"), entries.get(f"{last}.html", "/")):
+            if not entry.endswith("/"):
+                return self._file(within + entry)
+        return self._index_of(within + entries[last], lacks_slash=True) if last in entries else None
+
+    def pages(self) -> Iterator[File]:
+        folders = [""]
+        for folder in folders:
+            for entry in sorted(self._entries(folder).values()):
+                is_folder = entry.endswith("/") and not (self.path / folder / entry).is_symlink()
+                if is_folder and not entry.startswith((".", "node_modules/")):
+                    folders.append(folder + entry)
+                elif entry.lower().endswith(_PAGE_ENDINGS) and self.holds(page := self._file(folder + entry)):
+                    yield page
+
+    def holds(self, file: File) -> bool:
+        """False if a symbolic link leads out of the folder."""
+        return (self.path / file.name).resolve().is_relative_to(self._real_path)
+
+    def read(self, file: File, most_bytes: int) -> bytes:
+        """Raises OSError."""
+        with (self.path / file.name).open("rb") as opened:
+            return opened.read(min(most_bytes, os.fstat(opened.fileno()).st_size))
+
+    def _index_of(self, folder: str, lacks_slash: bool) -> File | None:
+        name = next((name for name in _INDEXES if self._entries(folder).get(name) == name), None)
+        return self._file(folder + name)._replace(lacks_slash=lacks_slash) if name else None
+
+    def _file(self, name: str) -> File:
+        folder, slash, last = name.rpartition("/")
+        path = folder + slash if last == _INDEXES[0] else name
+        escaped = urls.escape_bytes(path.translate(_ESCAPES))
+        return File(name, urls.resolve(f"./{escaped}", self._base) or self._base)
+
+    def _list(self, folder: str) -> dict[str, str]:
+        """Its entries by name. Those of folders end in a slash. Raises OSError."""
+        with os.scandir(self.path / folder) as entries:
+            usable = [entry for entry in entries if entry.is_dir() or entry.is_file()]
+            return {_normal(entry.name): entry.name + "/" * entry.is_dir() for entry in usable}
+
+
+def media_type_of(file: File) -> str:
+    media_type, encoding = _TYPES.guess_type(f"file{Path(file.name).suffix}")
+    return media_type if media_type and not encoding else "application/octet-stream"
+
+
+def _normal(name: str) -> str:
+    return unicodedata.normalize("NFC", name)  # macOS may store é as e and an accent

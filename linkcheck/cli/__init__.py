@@ -1,0 +1,1 @@
+"""The `linkcheck` command: arguments in, exit status out."""

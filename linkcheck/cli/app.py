@@ -1,0 +1,146 @@
+"""The command's arguments. Slow imports wait until they are read, so that help comes at once."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from linkcheck import __version__
+from linkcheck.core.errors import NO_SCAN, ScanError, as_scan_error
+from linkcheck.formats.terminal import write_plain
+from linkcheck.options import OPTIONS, PROFILES, Option
+
+_SCAN_HELP = """Find the dead links and images on a website, or in a build folder.
+
+\b
+Examples:
+  linkcheck example.com                   a quick look: 100 pages
+  linkcheck example.com --profile full    the whole site
+  linkcheck ./public --site-url https://example.com/docs/ --fragments
+  linkcheck localhost:8000 --no-external --junit links.xml
+  linkcheck report --help                 write a stored scan again
+
+Each option can also stand in linkcheck.toml, or in the environment as LINKCHECK_NAME.
+
+Exit status: 0 nothing broken, 1 something broken, 2 no scan, 3 nothing broken so far but cut short.
+"""
+_REPORT_HELP = """Write a stored scan again.
+
+\b
+Examples:
+  linkcheck report example.com                    the latest findings
+  linkcheck report example.com --list             the stored scans
+  linkcheck report example.com --scan 12 -o june.html
+  linkcheck report example.com --all -o addresses.csv
+"""
+
+Config = Annotated[Path | None, typer.Option(metavar="FILE", help="In place of linkcheck.toml.")]
+
+
+def scan(start: str | None, config: Config, debug: bool, version: bool, **given: Any) -> None:
+    if version:
+        print(f"linkcheck {__version__}")
+        return
+    from linkcheck.cli import scanning
+
+    flags = {name: _as_texts(value) for name, value in {"start": start, **given}.items() if value is not None}
+    raise typer.Exit(scanning.scan(flags, config, debug))
+
+
+def report(
+    site: Annotated[str | None, typer.Argument(help="The start of the scan, or its out folder.")] = None,
+    scan: Annotated[
+        int | None, typer.Option(metavar="NUMBER", help="Which scan. Default: the latest.")
+    ] = None,
+    form: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="NAME",
+            help="terminal, html, csv, json, markdown or junit. Default: by the file's ending.",
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Every address that was checked, as csv or json.")
+    ] = False,
+    listing: Annotated[bool, typer.Option("--list", help="List the stored scans.")] = False,
+    config: Config = None,
+) -> None:
+    from linkcheck.cli import reporting
+
+    out = reporting.find_store(site, config)
+    if listing:
+        reporting.list_scans(out)
+    else:
+        reporting.write_report(out, scan, form, output, everything)
+
+
+def _as_texts(value: object) -> list[str]:
+    if isinstance(value, bool):
+        return [str(value).lower()]
+    return value if isinstance(value, list) else [str(value)]
+
+
+def _flag(name: str, option: Option) -> Any:
+    """The annotation that makes Typer accept an option. Its value stays text, for `Options.parse`."""
+    flag = name.replace("_", "-")
+    defaults = [
+        option.default,
+        *(
+            f"{each}: {option.default_in(each)}"
+            for each in PROFILES
+            if option.default_in(each) != option.default
+        ),
+    ]
+    shown = "" if defaults == ["none"] else f" Default: {'; '.join(defaults)}."
+    about: dict[str, Any] = {"help": (option.help + shown).replace("`", ""), "show_default": False}
+    if option.is_switch:
+        return Annotated[bool | None, typer.Option(f"--{flag}/--no-{flag}", **about)]
+    return Annotated[list[str] | None, typer.Option(f"--{flag}", metavar=option.placeholder, **about)]
+
+
+def _scan_signature() -> inspect.Signature:
+    annotations = {
+        "start": Annotated[str | None, typer.Argument(help=OPTIONS["start"].help, show_default=False)],
+        **{name: _flag(name, option) for name, option in OPTIONS.items() if name != "start"},
+        "config": Config,
+        "debug": Annotated[bool, typer.Option("--debug", help="Log every request.")],
+        "version": Annotated[bool, typer.Option("--version", help="Show the version.")],
+    }
+    kind = inspect.Parameter.KEYWORD_ONLY
+    return inspect.Signature(
+        [inspect.Parameter(name, kind, default=None, annotation=each) for name, each in annotations.items()]
+    )
+
+
+def _run(command: Callable[..., None], name: str, help_text: str, words: list[str]) -> None:
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    app.command(help=help_text)(command)
+    app(words, prog_name=name)
+
+
+def main() -> None:
+    words = sys.argv[1:]
+    try:
+        if words[:1] == ["report"]:
+            _run(report, "linkcheck report", _REPORT_HELP, words[1:])
+        else:
+            signature = scan.__signature__ = _scan_signature()  # type: ignore[attr-defined]
+            scan.__annotations__ = {name: each.annotation for name, each in signature.parameters.items()}
+            _run(scan, "linkcheck", _SCAN_HELP, words)
+    except Exception as error:
+        if "--debug" in words and not isinstance(error, ScanError):
+            raise
+        write_plain([str(as_scan_error(error))], sys.stderr)
+        sys.exit(NO_SCAN)

@@ -1,0 +1,76 @@
+"""What the command shows: in colour and with live progress on a terminal, and plain otherwise."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from linkcheck.formats import terminal
+from linkcheck.formats.terminal import Line
+from linkcheck.items import Tally
+
+_RATE_SECONDS = 5
+
+
+def show(lines: Iterable[Line]) -> None:
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
+        terminal.write_plain((text for _, text in lines), sys.stdout)
+        return
+    from rich.console import Console  # a piped run is spared the import
+    from rich.text import Text
+
+    console = Console(soft_wrap=True)  # an address that is broken over lines cannot be clicked
+    for style, text in lines:
+        console.print(Text(terminal.printable(text), style))
+
+
+@contextmanager
+def live_progress(tally: Tally, wanted: bool) -> Iterator[None]:
+    if not (wanted and sys.stderr.isatty()):
+        yield
+        return
+    from rich.console import Console
+    from rich.live import Live
+    from rich.spinner import Spinner
+
+    spinner, meter = Spinner("dots"), Meter(tally)
+
+    def frame() -> Spinner:
+        spinner.update(text=meter.describe(monotonic()))
+        return spinner
+
+    with Live(
+        get_renderable=frame,
+        console=Console(stderr=True, highlight=False),
+        refresh_per_second=8,
+        transient=True,
+    ):
+        yield
+
+
+class Meter:
+    def __init__(self, tally: Tally) -> None:
+        self._tally = tally
+        self._samples: deque[tuple[float, int]] = deque()
+
+    def describe(self, now: float) -> str:
+        tally = self._tally
+        if tally.is_reporting:
+            return "Writing the report"
+        self._samples.append((now, tally.checked))
+        while self._samples[0][0] < now - _RATE_SECONDS:
+            self._samples.popleft()
+        then, checked_then = self._samples[0]
+        rate = (tally.checked - checked_then) / (now - then) if now > then else 0
+        parts = [f"{tally.pages:,} pages", f"{tally.checked:,} checked", f"{tally.queued:,} queued"]
+        parts += [f"{tally.broken:,} broken", f"{rate:,.0f}/s"]
+        if rate and tally.queued:
+            # Pages that are not read yet may add more.
+            parts.append(f"{_duration(tally.left / rate)}+ left")
+        return " · ".join(parts)
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:.0f} min"

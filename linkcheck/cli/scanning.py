@@ -1,0 +1,72 @@
+"""`linkcheck START`"""
+
+import logging
+import os
+import shlex
+import sys
+from pathlib import Path
+from time import monotonic
+
+from linkcheck.cli import display
+from linkcheck.cli.config import options_from
+from linkcheck.core.errors import ScanError
+from linkcheck.core.failing import exit_status
+from linkcheck.formats import as_github, as_markdown, terminal
+from linkcheck.formats.terminal import Line
+from linkcheck.formats.view import Report
+from linkcheck.items import Tally
+from linkcheck.options import OPTIONS, Given, Options, going_on
+from linkcheck.runner import new_process, run_scan
+
+_ROWS_ON_A_TERMINAL, _ROWS_IN_A_LOG = 20, 1000
+
+
+def scan(flags: Given, config: Path | None, debug: bool) -> int:
+    """Returns the exit status. Raises ScanError."""
+    began, options, tally = monotonic(), options_from(flags, config), Tally()
+    lines: list[Line] = []
+    reports: list[Report] = []
+
+    def on_report(report: Report) -> None:
+        reports.append(report)
+        if os.environ.get("GITHUB_ACTIONS") == "true":
+            lines.extend(Line("", command) for command in as_github.annotations(report))
+            _add_to_job_summary(report)
+        most_rows = _ROWS_ON_A_TERMINAL if sys.stdout.isatty() else _ROWS_IN_A_LOG
+        lines.extend(terminal.detailed_lines(report, options.out, monotonic() - began, most_rows))
+
+    try:
+        with display.live_progress(tally, wanted=not debug):
+            run_scan(new_process(debug), options, on_report, tally)
+    except ScanError as failure:
+        logging.getLogger("linkcheck").debug("The cause:", exc_info=failure)
+        raise
+    summary = reports[0].summary
+    if options.update_baseline:
+        lines.append(Line("bold", f"Baseline: {options.baseline}"))
+    if not summary.complete:
+        lines.append(Line("bold", f"To go on: {_next_command(flags, config, options, summary.stopped_by)}"))
+    display.show(lines)
+    return exit_status(options.fail_on, summary.stats["failing"], summary.complete)
+
+
+def _add_to_job_summary(report: Report) -> None:
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        try:
+            with Path(path).open("a", encoding="utf-8") as file:
+                as_markdown.write(report, file)
+        except OSError as error:
+            raise ScanError(f"Cannot write {path} ({error.strerror}): check GITHUB_STEP_SUMMARY.") from None
+
+
+def _next_command(flags: Given, config: Path | None, options: Options, stopped_by: str | None) -> str:
+    words = ["linkcheck", *(["--config", str(config)] if config else [])]
+    for name, value in going_on(flags, options, stopped_by):
+        flag = name.replace("_", "-")
+        if name == "start":
+            words.insert(1, value)
+        elif OPTIONS[name].is_switch:
+            words.append(f"--{flag}" if value == "true" else f"--no-{flag}")
+        else:
+            words += [f"--{flag}", value]
+    return shlex.join(words)

@@ -1,0 +1,36 @@
+"""Where a link is written: its page and, in a build folder, its file and line."""
+
+from contextlib import suppress
+
+from w3lib.encoding import html_to_unicode
+
+from linkcheck.build_folder import BuildFolder, media_type_of
+from linkcheck.core import content
+from linkcheck.core.content import MAX_BODY_MEGABYTES
+from linkcheck.core.extract.document import Document, Source, tidy
+from linkcheck.core.extract.lines import LineFinder
+from linkcheck.items import Occurrence
+
+
+class Places:
+    def __init__(self, folder: BuildFolder | None) -> None:
+        self._folder = folder
+        self._document: Document | None = None
+        self._file: str | None = None
+        self._lines: LineFinder | None = None
+
+    def of(self, document: Document, source: Source, raw: str, text: str) -> Occurrence:
+        """A document's links must be asked for together, and in its order."""
+        if self._folder and document is not self._document:
+            self._open(self._folder, document)
+        line = self._lines.line_of(source, raw) if self._lines else None
+        what = (source.element, source.attribute, source.kind)
+        return Occurrence(document.url, raw, *what, tidy(text), document.title, self._file, line)
+
+    def _open(self, folder: BuildFolder, document: Document) -> None:
+        self._document, self._file, self._lines = document, None, None
+        with suppress(OSError):  # the folder may be built anew meanwhile
+            if (file := folder.find(document.url)) and folder.holds(file):
+                self._file = file.name.encode(errors="replace").decode()
+                _, text = html_to_unicode(None, folder.read(file, MAX_BODY_MEGABYTES * 2**20))
+                self._lines = LineFinder(text, content.is_html(media_type_of(file)))
