@@ -1,22 +1,59 @@
-"""report.html: one file that needs nothing else."""
+"""report.html: one file that needs nothing else.
 
-from typing import TextIO
+The template draws what must show without scripts: the overview, and the first rows of each list in brief.
+The scripts draw the lists in full, from the tables of html_data.
+"""
+
+import base64
+import hashlib
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple, TextIO
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from linkcheck.core.verdicts import FOUR_LISTS, Listing
-from linkcheck.formats import view
+from linkcheck.formats import html_data, html_overview, html_sections, view
+
+_STYLES = ("theme.css", "overview.css", "lists.css")
+_SCRIPTS = ("elements.js", "data.js", "links.js", "query.js", "paging.js", "cards.js", "explorer.js")
+
+
+class Inline(NamedTuple):
+    text: str
+    hash: str  # by which the Content-Security-Policy allows it, and nothing else
 
 
 def write(report: view.Report, file: TextIO) -> None:
+    page = _environment().get_template("report.html")
+    file.writelines(
+        page.generate(
+            report=report,
+            overview=html_overview.overview_of(report),
+            sections=html_sections.sections_of(report),
+            preview_rows=html_sections.PREVIEW_ROWS,
+            batches=html_data.batches(report),
+            style=_inline(_STYLES),
+            script=_inline(_SCRIPTS),
+        )
+    )
+
+
+@cache
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("linkcheck.formats"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
     )
-    template = environment.get_template("report.html")
-    file.writelines(
-        template.generate(report=report, view=view, four_lists=FOUR_LISTS, all_lists=list(Listing))
-    )
+    environment.filters |= {"number": "{:,}".format, "counted": view.counted}
+    return environment
+
+
+@cache
+def _inline(names: tuple[str, ...]) -> Inline:
+    folder = files("linkcheck.formats") / "templates"
+    text = "\n".join((folder / name).read_text("utf-8") for name in names)
+    return Inline(text, "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode())
