@@ -18,8 +18,10 @@ WRITERS: dict[str, Callable[[Report, TextIO], None]] = {
 }
 
 
-def write_files(writers: Mapping[Path, Callable[[TextIO], object]]) -> None:
-    """If one cannot be written, all stay as they were. Raises OSError."""
+def write_files(
+    writers: Mapping[Path, Callable[[TextIO], object]], once_drafted: Callable[[], None] = lambda: None
+) -> None:
+    """If one cannot be written, or `once_drafted` fails, all stay as they were. Raises OSError."""
     drafts: dict[Path, Path] = {}
     try:
         for path, write in writers.items():
@@ -32,6 +34,7 @@ def write_files(writers: Mapping[Path, Callable[[TextIO], object]]) -> None:
                 target = drafts[path] = path.with_name(f".{path.name}.part")
             with target.open("w", encoding="utf-8", newline="") as file:
                 write(file)
+        once_drafted()
         for path, draft in drafts.items():
             draft.replace(path)
     finally:

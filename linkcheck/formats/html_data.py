@@ -71,7 +71,7 @@ def _row_record(report: Report, listing: Listing, row: Row) -> Record:
         row.page_count,
         compared and row.change == "new",
         row.first_seen if compared else None,
-        html_sections.baseline_of(row),
+        row.baseline,
     )
 
 

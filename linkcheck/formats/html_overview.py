@@ -7,8 +7,8 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from linkcheck.core.verdicts import Listing
-from linkcheck.formats.html_sections import Brief, baseline_of, brief_of
-from linkcheck.formats.view import Report, counted
+from linkcheck.formats.html_sections import Brief, brief_of
+from linkcheck.formats.view import Report
 from linkcheck.items import Row
 
 _FIX_FIRST = 5
@@ -41,7 +41,8 @@ class Overview(NamedTuple):
 def overview_of(report: Report) -> Overview:
     summary = report.summary
     return Overview(
-        site=summary.start.removeprefix("https://").removeprefix("http://").removesuffix("/"),
+        site=summary.folder
+        or summary.start.removeprefix("https://").removeprefix("http://").removesuffix("/"),
         date=f"{summary.date[:16].replace('T', ' ')} UTC",
         tone=_tone(report),
         share_broken=_share_broken(report),
@@ -66,10 +67,12 @@ def _share_broken(report: Report) -> str:
 
 
 def _pages_read(report: Report) -> Bar | None:
-    read, known = report.summary.stats["pages_read"], report.summary.stats.get("pages_known")
-    if not known or known <= read:
-        return None
-    return Bar(f"{read:,} of about {counted(known, 'page')}", read, _percent(read, known), "doubt")
+    read, known = report.summary.stats["pages_read"], report.summary.stats["pages_known"]
+    return (
+        Bar(f"{read / known:.0%} of the pages were read", read, _percent(read, known), "doubt")
+        if known
+        else None
+    )
 
 
 def _most_urgent(report: Report) -> list[Row]:
@@ -83,7 +86,7 @@ def _candidates(report: Report) -> Iterator[Row]:
     for listing in (Listing.BROKEN_LINKS, Listing.BROKEN_IMAGES):
         confirmed = 0
         for row in report.rows(listing):
-            if baseline_of(row) is None:
+            if row.baseline is None:
                 yield row
                 confirmed += row.certainty == "confirmed"
             if confirmed == _FIX_FIRST:  # rows come most pages first, so no later one can beat these

@@ -1,9 +1,11 @@
 """The HTML report's lists: their headings, and the first rows, which show where scripts are off."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from linkcheck.core.urls import UNPUBLISHED
 from linkcheck.core.verdicts import FOUR_LISTS, Listing
 from linkcheck.formats.view import TITLES, WHY_NOT_CHECKED, Report, counted
 from linkcheck.items import Row
@@ -81,16 +83,16 @@ def brief_of(report: Report, row: Row) -> Brief:
         remark=_shortened(row.message),
         where=_where(row),
         is_new=bool(report.summary.previous_date) and row.change == "new",
-        is_known=baseline_of(row) is not None,
+        is_known=row.baseline is not None,
     )
 
 
 def is_link(row: Row) -> bool:
-    return row.reason != "invalid_url" and row.url.startswith(("http://", "https://"))
-
-
-def baseline_of(row: Row) -> str | None:
-    return getattr(row, "baseline", None)
+    return (
+        row.reason != "invalid_url"
+        and bool(re.match("https?://", row.url))
+        and not row.url.startswith(UNPUBLISHED)
+    )
 
 
 def _first_rows(report: Report, listing: Listing) -> Iterator[Brief]:

@@ -43,9 +43,22 @@ def finding(url, *places, listing=Listing.BROKEN_LINKS, baseline=None, **fields)
 def report_of(*findings, not_checked=(), resolved=(), stats=(), **summary):
     findings = sorted(findings, key=lambda found: -found[1].page_count)
     places = {row.url: places for _, row, places in findings}
-    numbers = {"pages_read": 100, "requests": 412, "checked": 400, "broken_percent": len(findings) / 4}
+    numbers = {
+        "pages_read": 100,
+        "pages_known": None,
+        "requests": 412,
+        "checked": 400,
+        "broken_percent": len(findings) / 4,
+    }
     numbers |= {"statuses": {"200": 397, "404": 2, "none": 1}} | dict(stats)
-    usual = {"previous_date": None, "complete": True, "stopped_by": None, "notes": [], "trend": []}
+    usual = {
+        "folder": None,
+        "previous_date": None,
+        "complete": True,
+        "stopped_by": None,
+        "notes": [],
+        "trend": [],
+    }
     return Report(
         summary=Summary(start=f"{SITE}/", scan=1, date=TODAY, stats=numbers, **usual | summary),
         counts=Counter(listing for listing, _, _ in findings),

@@ -1,9 +1,10 @@
 // Links out of the report. Only web addresses become links.
 
 const LONGEST_LINK_TEXT = 200; // where the scan cuts a link's text
+const UNPUBLISHED = "http://build.localhost/"; // a build folder's made-up address
 
 function linkTo(url, label = siteText(url)) {
-  if (!/^https?:\/\//.test(url)) return label;
+  if (!/^https?:\/\//.test(url) || url.startsWith(UNPUBLISHED)) return label;
   return Object.assign(element("a", label), { href: url, target: "_blank", rel: "noreferrer" });
 }
 
