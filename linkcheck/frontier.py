@@ -41,7 +41,7 @@ class Frontier:
 
     def want(self, url: str, needs: int, depth: int, hops: int = 0) -> Address:
         """Note that the scan needs this of an address. Whatever that takes is then queued."""
-        address = self._cache.get(url) or self._find(url)
+        address = self._cache.get(url) or self._find(url)  # the first is only quicker
         if address is None:
             return self._add(url, needs, depth, hops)
         asks_more = needs & ~address.needs or depth < address.depth or hops < address.hops
@@ -53,15 +53,10 @@ class Frontier:
         """Queue all that an earlier run left open."""
         if self._options.max_links:
             self._links_found, self._last_link_id = 0, math.inf
-            linked = (each for each in self._addresses.linked(working=True) if not self._is_invalid(each))
-            for address in sorted(linked, key=lambda each: each.id):
+            for address in self._addresses.valid_links():
                 self._count_link(address)
         for address in self._addresses.unsettled():
-            self._place(self._cache.get(address.url) or self._find(address.url) or address)
-
-    def _is_invalid(self, address: Address) -> bool:
-        answer = self._addresses.answer_of(address.url)
-        return answer is not None and answer.fault is Fault.INVALID_URL
+            self._place(self._cache.get(address.url) or self._cached(address))
 
     def take(self, host: str) -> Address | None:
         """The host's next address, nearest first. It is the caller's until `settle`."""
@@ -72,7 +67,7 @@ class Frontier:
         if waiting is None:
             return None
         self._queue.take(host, waiting)
-        address = self._cache.get(waiting.url) or self._find(waiting.url)
+        address = self._find(waiting.url)
         assert address
         self._busy[address.url] = address
         if waiting.lane == Lane.READ:
@@ -81,7 +76,7 @@ class Frontier:
 
     def take_address(self, url: str) -> Address | None:
         """Like `take`, for a given address. None if it is not waiting for its turn."""
-        address = self._cache.get(url) or self._find(url)
+        address = self._find(url)
         if address is None or not self._dequeue(address):
             return None
         self._busy[url] = address
@@ -158,6 +153,8 @@ class Frontier:
         return depth > min(self._depths_in_reading.values(), default=depth) + 1
 
     def _find(self, url: str) -> Address | None:
+        if address := self._cache.get(url):
+            return address
         address = self._addresses.find(url)
         return address and self._cached(address)
 
@@ -204,15 +201,20 @@ class Frontier:
             self._ask(address)
         elif answer.location and not answer.fault and hops <= MAX_HOPS:
             self.want(answer.location, passed_on(address.needs), address.depth, hops)
-        elif answer.works and answer.url == address.url:
-            self._read_if_unread(address, answer)
-        elif answer.works:
+        elif answer.works and answer.url != address.url and self._answers_for_itself(answer):
             self.want(answer.url, passed_on(address.needs), address.depth, _GO_NO_FURTHER)
+        elif answer.works:
+            self._read_if_unread(address, answer)
+
+    def _answers_for_itself(self, answer: Answer) -> bool:
+        """Whether the last address of a chain can be read without the chain's cookies."""
+        own_answer = self._addresses.answer_of(answer.url)
+        return own_answer is None or own_answer.works
 
     def _read_if_unread(self, address: Address, answer: Answer) -> None:
         if not address.needs & Need.BODY:
             return
-        unread = self._scope.reading(address.url, address.needs) & ~answer.read_for
+        unread = self._scope.reading(answer.url, address.needs) & ~answer.read_for
         is_html = content.is_html(answer.content_type)
         if is_html and answer.read_for:
             unread &= ~Need.SITEMAP  # a guess at a sitemap has been redirected to a page

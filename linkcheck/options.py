@@ -20,7 +20,6 @@ PROFILES = ("quick", "full", "sample")
 _LIMITS = ("max_pages", "max_requests", "max_links", "max_depth", "max_variants", "deadline")
 LIFTABLE = (*_LIMITS, "rate")
 PATHS = ("out", "baseline", "junit", "markdown")
-_UNPUBLISHED = "http://build.localhost/"
 Given = Mapping[str, list[str]]
 IpRange = ipaddress.IPv4Network | ipaddress.IPv6Network
 
@@ -55,7 +54,7 @@ def _start(text: str) -> Start:
     if "://" not in text and os.path.isdir(folder):  # noqa: PTH112 - Path's own raises for a long name
         if re.fullmatch(r"[\w-]+(\.[\w-]+)+", text):
             raise ValueError(f"either ./{text} or https://{text}, as it is both a folder and a host")
-        return Start(_UNPUBLISHED, folder=folder)
+        return Start(urls.UNPUBLISHED, folder=folder)
     if re.match(r"[.~]|/(?!/)|[A-Za-z]:\\", text):
         raise ValueError("a web address, or a folder that exists")
     return _address(text)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from linkcheck.core import landings, urls, verdicts
 from linkcheck.core.chains import Chain, follow
 from linkcheck.core.extract.text import PageText, says_not_found
-from linkcheck.core.facts import FORBIDDEN, Need
+from linkcheck.core.facts import FORBIDDEN, MAY_PASS, Need
 from linkcheck.core.landings import Landing
 from linkcheck.core.scope import Scope
 from linkcheck.core.soft404 import ErrorPage, Likeness
@@ -30,7 +30,7 @@ class UnaskedError(Exception):
 
 
 class Probes:
-    """Each method may raise UnaskedError."""
+    """`soft_404`, `likeness` and `error_page` may raise UnaskedError."""
 
     def __init__(self, store: Store, scope: Scope) -> None:
         self._store = store
@@ -53,6 +53,15 @@ class Probes:
             if error_page and (likeness := error_page.likeness(url, text)) is not Likeness.OTHER:
                 return likeness
         return Likeness.OTHER
+
+    def trouble(self, url: str) -> str | None:
+        """Why the probe of the address's host proved nothing, if it was sent and that may pass."""
+        answer = follow(
+            self.root(url) + self._store.scan.made_up_name, self._store.addresses.answer_of
+        ).answer
+        may_pass = answer and (answer.is_walled or answer.status == 503 or answer.fault in MAY_PASS)
+        verdict = verdicts.of_answer(answer) if answer and may_pass else None
+        return verdict.message if verdict else None
 
     def root(self, url: str) -> str:
         """One probe serves all origins of the site."""
@@ -90,7 +99,7 @@ class Probes:
         if text is None or not (own or self._scope.inspect) or url == self._scope.start_page:
             return None
         if text.for_sale and not own:
-            probe_text = self._text(self.root(url) + self._store.made_up_name)
+            probe_text = self._text(self.root(url) + self._store.scan.made_up_name)
             if probe_text and probe_text.for_sale:
                 return verdicts.PARKED
         likeness = self.likeness(url, text)
@@ -106,10 +115,10 @@ class Probes:
         text = self._text(probe.url)
         if text is None:
             return None
-        return ErrorPage(self._store.made_up_name, probe.final_url, text, self._text(self.root(folder)))
+        return ErrorPage(self._store.scan.made_up_name, probe.final_url, text, self._text(self.root(folder)))
 
     def _probe(self, folder: str, reading: int = 0) -> Chain | None:
-        return self._working(folder + self._store.made_up_name, Need.GET | reading)
+        return self._working(folder + self._store.scan.made_up_name, Need.GET | reading)
 
     def _text(self, url: str) -> PageText | None:
         chain = self._working(url, Need.TEXT)

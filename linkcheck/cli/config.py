@@ -61,7 +61,7 @@ def _find() -> Path | None:
 
 def _our_table(table: dict[str, Any], path: Path) -> dict[str, Any]:
     """The options may stand at the top, in [linkcheck] or in [tool.linkcheck]."""
-    found = {}
+    found: dict[str, Any] = {}
     for key, value in table.items():
         if key.lower() == "tool" and isinstance(value, dict):
             found |= _our_table(value, Path("pyproject.toml"))

@@ -132,6 +132,11 @@ class Answer:
         return self.fault is None and self.status is not None and 200 <= self.status < 300
 
     @property
+    def is_walled(self) -> bool:
+        """A bot wall or a rate limit has answered in the address's place."""
+        return self.status == 429 or self.fault in (Fault.BOT_WALL, Fault.HOST_CLOSED)
+
+    @property
     def redirected_head(self) -> bool:
         return self.method == "HEAD" and bool(self.location or self.via)
 

@@ -21,12 +21,12 @@ def to_check(raw: str) -> str:
 def exists(fragment: str, anchors: Set[str], page: str) -> bool:
     if fragment in anchors:
         return True
-    as_sent = with_fragment(page, fragment).partition("#")[2]
-    names = (as_sent, unquote(as_sent))
+    names = (as_sent(fragment), unquote(as_sent(fragment)))
     if any(prefix + name in anchors for name in names for prefix in ("", "user-content-")):
         return True
     return page.startswith(_FORGES) and bool(_SCRIPTED_ON_FORGES.match(fragment))
 
 
-def with_fragment(url: str, fragment: str) -> str:
-    return join_url(url, f"#{fragment}")
+def as_sent(fragment: str) -> str:
+    """As a browser spells it."""
+    return join_url("http://a/", f"#{fragment}").partition("#")[2]

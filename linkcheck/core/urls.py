@@ -12,10 +12,11 @@ from urllib.parse import quote
 
 from ada_url import URL, join_url
 
+UNPUBLISHED = "http://build.localhost/"  # stands for a build folder that has no `site_url`
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
 _IGNORED_BY_BROWSERS = re.compile(r"^[\x00-\x20]+|[\t\n\r]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-_PASSWORD = re.compile(r"((?:^|:)\s*//[^/?#:@]*:)[^/?#]*@")
+_PASSWORD = re.compile(r"^(\s*(?:\w+:)?//[^/?#:@]*:)[^/?#]*@")
 
 
 class Parts(NamedTuple):

@@ -14,10 +14,13 @@ class Cache:
     def __init__(self, scan: Scan) -> None:
         self._scope = scan.scope
         self._earlier = scan.store.earlier_facts() if scan.options.cache_days else []
+        self._history = scan.store.history
         self._oldest = time() - scan.options.cache_days * 24 * 3600
 
     def result_for(self, address: Address, reading: int) -> Checked | None:
-        if not self._earlier or address.needs & Need.GET:
+        if not self._earlier or address.needs & Need.GET or reading & Need.ANCHORS:
+            return None
+        if any(row.list != Listing.EXTERNAL_REDIRECTS for row in self._history.previous_rows(address.url)):
             return None
         for scan in self._earlier:
             if answer := scan.addresses.answer_of(address.url):
@@ -31,8 +34,4 @@ class Cache:
     def _was_healthy(self, scan: EarlierScan, url: str) -> bool:
         chain = follow(url, scan.addresses.answer_of)
         passed = [*(hop.url for hop in chain.hops), chain.final_url]
-        return (
-            bool(chain.answer and chain.answer.works)
-            and not any(map(self._scope.is_own, passed))
-            and scan.findings.list_of(url) in (None, Listing.EXTERNAL_REDIRECTS)
-        )
+        return bool(chain.answer and chain.answer.works) and not any(map(self._scope.is_own, passed))

@@ -19,6 +19,7 @@ class ErrorPages:
         self._scan = scan
         self._visit = visit
         self._probes = Probes(scan.store, scan.scope)
+        self.probe_failed = False
         self._asking = asyncio.Lock()
         self._asker: asyncio.Task[object] | None = None
 
@@ -26,6 +27,7 @@ class ErrorPages:
         self._scan.error_page = await self._settle(
             lambda: self._probes.error_page(self._probes.root(start_page))
         )
+        self.probe_failed = bool(self._probes.trouble(start_page))
 
     async def likeness(self, url: str, text: PageText) -> Likeness:
         if not self._scan.started or self._asker is asyncio.current_task():  # a probe has led to this page

@@ -29,6 +29,10 @@ class _NotParsedError(Exception):
     """An earlier job ended the process."""
 
 
+class _CrashedError(Exception):
+    """A signal ended the process during this job."""
+
+
 class Parsers:
     def __init__(self) -> None:
         # Windows cannot hand a socket to a process as its input, so it gets threads, and no limits.
@@ -45,10 +49,16 @@ class Parsers:
             raise UnreadableError(f"the parser failed on it with {type(error).__name__}") from None
 
     async def _in_a_process(self, job: bytes) -> Document:
+        has_crashed = False
         while True:
             try:
                 result = pickle.loads(await self._least_busy().run(job))
             except _NotParsedError:
+                continue
+            except _CrashedError:
+                if has_crashed:
+                    raise UnreadableError(f"the parser crashed on it, or {_OUT_OF_MEMORY}") from None
+                has_crashed = True  # the process may have been ended from outside
                 continue
             if isinstance(result, Document):
                 return result
@@ -116,7 +126,7 @@ class _Process:
         if status == -signal.SIGALRM:
             return UnreadableError(f"parsing took over {MAX_SECONDS} seconds")
         if status < 0:
-            return UnreadableError(f"the parser crashed on it, or {_OUT_OF_MEMORY}")
+            return _CrashedError()
         return RuntimeError(f"a parser process ended with status {status}")
 
     def close(self) -> None:

@@ -48,7 +48,9 @@ class Reader:
             return Checked(address, answer, document)
         if likeness is Likeness.OTHER and not (answer.read_for & Need.TEXT or document.says_not_found):
             document.text = None
-        if not reply.unchanged and (etag := reply.header("ETag")).isascii() and etag.isprintable():
+        # A 304 would stand for a page that was never held against the error page, or for an old Refresh.
+        etag = "" if self._error_pages.probe_failed or "Refresh" in reply.fields else reply.header("ETag")
+        if not reply.unchanged and etag.isascii() and etag.isprintable():
             answer.etag = etag[:1000]
         return Checked(address, answer, document, is_page)
 

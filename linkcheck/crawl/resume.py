@@ -1,6 +1,12 @@
 """Takes up an unfinished scan from its facts."""
 
+from datetime import UTC, datetime
+from time import time
+
+from linkcheck.core import urls
 from linkcheck.core.facts import NO_CONNECTION, Fault, Skip
+from linkcheck.core.pace import MAX_WAIT
+from linkcheck.crawl.start import cannot_scan
 from linkcheck.report import coverage
 from linkcheck.scan import Scan
 
@@ -11,14 +17,12 @@ def restore_limits(scan: Scan) -> None:
     """Limits count from the scan's beginning. One that ended the last run is granted anew, unless raised."""
     record, options = scan.store.scan, scan.options
     progress, pages = record.progress, scan.store.documents.page_count()
-    ended_by_limit = record.summary is not None and record.summary.stopped_by in _COUNTED
-    used = (pages - progress.pages_before, progress.requests - progress.requests_before)
-    limits = (options.max_pages, options.max_requests)
-    if (
-        ended_by_limit
-        and progress.reported
-        and any(most and count >= most for count, most in zip(used, limits, strict=True))
-    ):
+    ended_by_limit = progress.reported and record.summary and record.summary.stopped_by in _COUNTED
+    pages_spent = options.max_pages and pages - progress.pages_before >= options.max_pages
+    requests_spent = (
+        options.max_requests and progress.requests - progress.requests_before >= options.max_requests
+    )
+    if ended_by_limit and (pages_spent or requests_spent):
         progress.pages_before, progress.requests_before = pages, progress.requests
     progress.reported = False
 
@@ -28,13 +32,26 @@ def restore_limits(scan: Scan) -> None:
     scan.frontier.pages_left = max(scan.frontier.pages_left - (pages - progress.pages_before), 0) + 1
 
 
+def require_rest_to_be_over(scan: Scan) -> None:
+    """Raises ScanError if the site has asked for a longer rest than this run can wait."""
+    progress = scan.store.scan.progress
+    until, _ = progress.back_off.get(urls.parts_of(progress.root).host, (0, 0))
+    if until - time() > min(MAX_WAIT, scan.options.deadline or MAX_WAIT):
+        cause = f"the site asked for a rest until {datetime.fromtimestamp(until, UTC):%Y-%m-%d %H:%M:%S} UTC"
+        raise cannot_scan(scan.options.start.url, cause, "go on after that")
+
+
 def restore_frontier(scan: Scan) -> None:
     """Answers that tell of the scan's trouble, and not of the address, are asked for again."""
-    store = scan.store
-    offline = coverage.is_offline(store, scan.scope)
-    if coverage.is_blocked(store, scan.scope):
-        store.addresses.forget_refused_pages()
-    for url in coverage.signed_out_of(store, scan.scope):
+    store, scope = scan.store, scan.scope
+    if urls.site_of(scope.root or "") != urls.site_of(store.scan.progress.root):
+        cause = f"it now leads to {scope.root}, and the unfinished scan is of {store.scan.progress.root}"
+        raise cannot_scan(scan.options.start.url, cause, "leave resume out to start afresh")
+    offline, blocked = coverage.is_offline(store, scope), coverage.is_blocked(store, scope)
+    refused = [
+        address.url for address, answer in coverage.refused(store, scope) if blocked or answer.is_walled
+    ]
+    for url in refused + coverage.signed_out_of(store, scope):
         store.addresses.forget_answer(url)
     store.addresses.forget_answers({Fault.HOST_CLOSED, *(NO_CONNECTION if offline else ())})
     scan.frontier.restore()

@@ -29,4 +29,9 @@ async def find_sitemaps(crawler: Crawler, start_page: str) -> Checked | None:
     for sitemap in robots.sitemaps:
         document.add(_DECLARED, sitemap)
     address = scan.frontier.reserve(url, Need.UNLINKED, SITEMAP_DEPTH - 1)
-    return Checked(address, Answer(url, 200, content_type="text/plain"), document, depth=SITEMAP_DEPTH - 1)
+    return Checked(
+        address,
+        Answer(url, 200, content_type="text/plain", read_for=Need.RAW),
+        document,
+        depth=SITEMAP_DEPTH - 1,
+    )

@@ -52,14 +52,16 @@ class Reports:
         if scan.baseline and options.update_baseline:
             writers[scan.baseline.path] = partial(scan.baseline.write, builder.is_fixed)
         try:
-            write_files(writers)
+            write_files(writers, self._commit)
         except OSError as error:
             raise cannot_write(
                 Path(error.filename).parent if error.filename else options.out, error
             ) from None
-        scan.store.scan.progress.reported = True
-        scan.store.prune(options.keep)
-        scan.save()
         await self._feeds.export(report, builder.rows_without_fault())
         if scan.on_report:
             scan.on_report(report)
+
+    def _commit(self) -> None:
+        self._scan.store.scan.progress.reported = True
+        self._scan.store.prune(self._scan.options.keep)
+        self._scan.save()

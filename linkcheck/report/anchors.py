@@ -37,7 +37,7 @@ class Anchors:
                 fragment = fragments.to_check(raw)
                 is_plainly_there = not fragment or fragment in (self._anchors_at(target) or ())
                 if not is_plainly_there and self.has(target, fragment) is False:
-                    url = fragments.with_fragment(self._store.addresses.get(target).url, fragment)
+                    url = f"{self._store.addresses.get(target).url}#{fragments.as_sent(fragment)}"
                     yield url, target, self._places.of(document, source, raw, text)
 
     def _find_page(self, address_id: int) -> tuple[Chain, Set[str]] | None:
@@ -45,5 +45,6 @@ class Anchors:
         opens = decision.verdict is None or decision.verdict.listing in _STILL_OPENS
         if not opens or decision.not_checked or decision.chain.fragment:
             return None
-        anchors = self._store.documents.anchors_of(decision.chain.final_url)
+        page = self._store.addresses.find(decision.chain.final_url)
+        anchors = self._anchors_at(page.id) if page else None
         return None if anchors is None else (decision.chain, anchors)

@@ -1,10 +1,13 @@
 """What is new since the last scan, what persists, and what is resolved."""
 
+from collections.abc import Set
 from functools import lru_cache
 
 from linkcheck.core import fragments
+from linkcheck.core.chains import follow
 from linkcheck.core.verdicts import Listing
 from linkcheck.items import Row
+from linkcheck.probes import Probes
 from linkcheck.report.anchors import Anchors
 from linkcheck.report.judge import Judge
 from linkcheck.store.history import OpenRow
@@ -13,16 +16,19 @@ from linkcheck.store.store import Store
 _BROKEN = (Listing.BROKEN_LINKS, Listing.BROKEN_IMAGES)
 _REDIRECTS = (Listing.INTERNAL_REDIRECTS, Listing.EXTERNAL_REDIRECTS)
 _SHOW_MORE_LINKS = {"render", "header"}
+_FOUND_BY_PROBE = ("soft_404", "parked")
 
 
 class Changes:
-    def __init__(self, store: Store, judge: Judge, anchors: Anchors) -> None:
+    def __init__(self, store: Store, judge: Judge, anchors: Anchors, probes: Probes) -> None:
         self._store = store
         self._history = store.history
         self._judge = judge
         self._anchors = anchors
+        self._probes = probes
         self._mode = frozenset(store.scan.mode)
-        self._targets_of = lru_cache(maxsize=1024)(store.documents.targets_of)
+        self._targets_on = lru_cache(maxsize=1024)(self._find_targets)
+        self._fragments_on = lru_cache(maxsize=64)(self._find_fragments)
 
     def date(self, row: Row, listing: Listing) -> None:
         """An address that moves to another list is new there."""
@@ -35,23 +41,25 @@ class Changes:
         """For the earlier scans' rows, once this scan's are in the store."""
         for old in self._history.previous_rows():
             listed_now = self._store.findings.list_of(old.url)
-            holders = [page for page in self._history.former_holders(old.url) if self._may_hold(page, old)]
-            if listed_now and _same_list(old.list, listed_now):
-                self._history.keep_holders(old.url, holders)
-            elif self._works(old) or not (listed_now or holders or self._had_no_holder(old)):
-                if old.list != Listing.EXTERNAL_REDIRECTS:
-                    self._store.findings.add_resolved(old.url, old.list, old.reason, old.first_seen)
-            elif not listed_now or old.list in _BROKEN:
+            persists = listed_now is not None and _same_list(old.list, listed_now)
+            if not persists and self._works(old):
+                self._resolve(old)
+                continue
+            former = self._history.former_holders(old.url)
+            holders = [page for page in former if self._may_hold(page, old)]
+            if former and not holders and not listed_now:
+                self._resolve(old)
+                continue
+            self._history.keep_holders(old.url, holders)
+            if not persists:
                 self._history.keep_open(old)
-                self._history.keep_holders(old.url, holders)
 
-    def _had_no_holder(self, old: OpenRow) -> bool:
-        return not self._history.former_holders(old.url)
+    def _resolve(self, old: OpenRow) -> None:
+        if old.list != Listing.EXTERNAL_REDIRECTS:
+            self._store.findings.add_resolved(old.url, old.list, old.reason, old.first_seen)
 
     def _works(self, old: OpenRow) -> bool:
         """Whether this scan looked as closely as the one that found the fault, and found none."""
-        if old.reason in ("soft_404", "parked") and not old.mode - {"fragments"} <= self._mode:
-            return False
         url, fragment = _split(old)
         address = self._store.addresses.find(url)
         if address is None:
@@ -59,30 +67,48 @@ class Changes:
         if fragment:
             return self._anchors.has(address.id, fragment) is True
         decision = self._judge.decide(address)
-        if decision.verdict is None or decision.verdict.listing not in _REDIRECTS:
-            return not (decision.verdict or decision.not_checked)
-        return old.list not in _REDIRECTS
+        if decision.not_checked or (decision.verdict and decision.verdict.listing not in _REDIRECTS):
+            return False
+        if old.list in _REDIRECTS:
+            return decision.verdict is None
+        if old.reason in (*_FOUND_BY_PROBE, "unreadable") and self._store.addresses.why_skipped(
+            decision.chain.final_url
+        ):
+            return False  # it was tested, but not read
+        if old.reason in _FOUND_BY_PROBE:
+            return old.mode - {"fragments"} <= self._mode and not self._probes.trouble(url)
+        return True
 
     def _may_hold(self, page: str, old: OpenRow) -> bool:
-        """False only on evidence: the page was read and lacks the link, or it is a page no more."""
-        if not old.mode & _SHOW_MORE_LINKS <= self._mode:
+        """False only on evidence: the page was read and lacks the link, or it is gone."""
+        targets = self._targets_on(page)
+        if targets is None or not old.mode & _SHOW_MORE_LINKS <= self._mode:
             return True
-        targets = self._targets_of(page)
-        if targets is None:
-            return not self._is_gone(page)
         url, fragment = _split(old)
         address = self._store.addresses.find(url)
         if address is None or address.id not in targets:
             return False
-        document = self._store.documents.of(page) if fragment else None
-        return document is None or any(
-            target == address.id and fragments.with_fragment(url, fragments.to_check(raw)) == old.url
-            for (_, raw, _), target in zip(document, targets, strict=True)
-        )
+        return not fragment or (address.id, fragment) in self._fragments_on(page)
 
-    def _is_gone(self, page: str) -> bool:
-        answer = self._store.addresses.answer_of(page)
-        return answer is not None and not answer.fault and answer.status in (301, 308, 404, 410)
+    def _find_targets(self, page: str) -> Set[int] | None:
+        """None if its links were not read."""
+        chain = follow(page, self._store.addresses.answer_of)
+        if chain.answer is None or (chain.moved and not chain.permanent):
+            return None
+        if chain.answer.status in (404, 410) and not chain.answer.fault:
+            return frozenset()
+        targets = self._store.documents.links_read_at(chain.final_url) if chain.answer.works else None
+        return None if targets is None else frozenset(targets)
+
+    def _find_fragments(self, page: str) -> Set[tuple[int, str]]:
+        url = follow(page, self._store.addresses.answer_of).final_url
+        document, targets = self._store.documents.of(url), self._store.documents.links_read_at(url)
+        links = zip(document or (), targets or (), strict=True)
+        return {
+            (target, fragments.as_sent(fragments.to_check(raw)))
+            for (_, raw, _), target in links
+            if "#" in raw
+        }
 
 
 def _same_list(one: str, other: str) -> bool:

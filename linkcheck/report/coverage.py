@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from linkcheck.core import urls, verdicts
 from linkcheck.core.chains import follow
-from linkcheck.core.facts import MAY_PASS, NO_CONNECTION, Fault, Skip
+from linkcheck.core.facts import NO_CONNECTION, Address, Answer, Fault, Need, Skip
 from linkcheck.core.scope import Scope
 from linkcheck.core.verdicts import Listing
 from linkcheck.formats.view import counted
 from linkcheck.options import Options
+from linkcheck.probes import Probes
 from linkcheck.store.store import Store
 
 OFFLINE_HOSTS = 5
@@ -34,12 +35,21 @@ def is_offline(store: Store, scope: Scope) -> bool:
     return all(map(scope.is_own, store.addresses.answered_but_for(not_reached)))
 
 
+def refused(store: Store, scope: Scope) -> Iterator[tuple[Address, Answer]]:
+    """The site's addresses that it did not let the scan have."""
+    return ((address, answer) for address, answer in store.addresses.refused() if scope.is_own(answer.url))
+
+
 def is_blocked(store: Store, scope: Scope) -> bool:
-    walled, forbidden = store.addresses.pages_refused()
+    forbidden = 0
+    for address, answer in refused(store, scope):
+        is_declared_sitemap = address.needs & Need.SITEMAP and address.needs & Need.LINKED
+        holds_links = bool(address.needs & (Need.PAGE | Need.STYLESHEET) or is_declared_sitemap)
+        if answer.fault is Fault.HOST_CLOSED or (holds_links and answer.is_walled):
+            return True
+        forbidden += holds_links and answer.status != 503
     # A few 403s are a part of the site that is closed. Mostly 403s is a firewall.
-    if walled or forbidden >= max(_MANY, store.documents.page_count()):
-        return True
-    return any(map(scope.is_own, store.addresses.failed_with({Fault.HOST_CLOSED})))
+    return forbidden >= max(_MANY, store.documents.page_count())
 
 
 def signed_out_of(store: Store, scope: Scope) -> list[str]:
@@ -80,16 +90,12 @@ def notes(store: Store, scope: Scope, cut_short_by: list[str], options: Options)
 
 def _unanswered(store: Store, scope: Scope) -> Iterator[str]:
     """What the scan asks of its own accord has no row, but its failure leaves something unchecked."""
-    losses = {
-        "sitemap.xml": "The pages in /sitemap.xml, if there is one, were not checked",
-        store.made_up_name: "Soft 404s could not be looked for, as the probe failed",
-    }
-    for name, loss in losses.items():
-        answer = follow(f"{scope.root}{name}", store.addresses.answer_of).answer
-        verdict = answer and verdicts.of_answer(answer)
-        may_pass = answer and (answer.status in (429, 503) or answer.fault in (*MAY_PASS, Fault.BOT_WALL))
-        if verdict and (may_pass or (name == "sitemap.xml" and verdict.reason == "server_error")):
-            yield f"{loss} ({verdict.message})."
+    sitemap = follow(f"{scope.root}sitemap.xml", store.addresses.answer_of).answer
+    verdict = sitemap and verdicts.of_answer(sitemap)
+    if sitemap and verdict and (sitemap.is_walled or verdict.certainty == "temporary"):
+        yield f"The pages in /sitemap.xml, if there is one, were not checked ({verdict.message})."
+    if trouble := Probes(store, scope).trouble(scope.root or store.scan.start):
+        yield f"Soft 404s could not be looked for, as the probe failed ({trouble})."
 
 
 def _why_incomplete(cut_short_by: list[str], options: Options) -> str:

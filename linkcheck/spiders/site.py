@@ -14,7 +14,7 @@ from linkcheck.crawl.dispatcher import Dispatcher
 from linkcheck.crawl.error_pages import ErrorPages
 from linkcheck.crawl.parsers import Parsers
 from linkcheck.crawl.reading import Reader
-from linkcheck.crawl.resume import restore_frontier, restore_limits
+from linkcheck.crawl.resume import require_rest_to_be_over, restore_frontier, restore_limits
 from linkcheck.crawl.second_look import queue_doubts
 from linkcheck.crawl.sitemaps import find_sitemaps
 from linkcheck.crawl.start import cannot_scan, open_start, require_no_error_page, want_all_pages
@@ -88,6 +88,8 @@ class SiteSpider(Spider):
         scan = self.scan
         if scan.failure:  # a component has found a fault as it opened
             raise scan.failure
+        if scan.store.resumed:
+            require_rest_to_be_over(scan)
         for item in await open_start(self.crawler, self._reader):
             await self._process(item)
         start_page = scan.scope.start_page
@@ -95,6 +97,7 @@ class SiteSpider(Spider):
         scan.started = True
         if scan.store.resumed:
             restore_frontier(scan)
+        scan.store.scan.progress.root = scan.scope.root or ""
         await self._error_pages.probe_the_root(start_page)
         require_no_error_page(scan, start_page)
         if scan.network.folder:

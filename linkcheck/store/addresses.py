@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Set
 from typing import Any
 
-from linkcheck.core.facts import Address, Answer, Fault, Hop, Need, Skip
+from linkcheck.core.facts import REFUSALS, Address, Answer, Fault, Hop, Need, Skip
+from linkcheck.store.database import from_json
 
 _ADDRESS = "id, addresses.url, needs, depth, hops"
 _ANSWER = """coalesce(answers.url, addresses.url), status, fault, detail, method, location, content_type,
@@ -17,10 +18,6 @@ _HAS_TEXT = "EXISTS (SELECT 1 FROM texts WHERE texts.address = id)"
 _PLAINLY_WORKS = (
     f"coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0) AND NOT {_HAS_TEXT}"
 )
-_DECLARED_SITEMAP = f"read_for & {Need.SITEMAP} AND needs & {Need.LINKED}"
-_TO_BE_READ = f"(read_for & {Need.PAGE | Need.STYLESHEET} OR {_DECLARED_SITEMAP})"
-_FORBIDDEN = "status IN (403, 430)"
-_WALLED = f"(fault IN ('{Fault.BOT_WALL}', '{Fault.HOST_CLOSED}') OR status = 429)"
 
 
 class Addresses:
@@ -102,6 +99,11 @@ class Addresses:
         for row in self._db.execute(f"SELECT {_ADDRESS} FROM {_LINKED} {condition}", (self._scan,)):
             yield Address(*row)
 
+    def valid_links(self) -> Iterator[Address]:
+        """In the order in which they were found."""
+        query = f"SELECT {_ADDRESS} FROM {_LINKED} AND fault IS NOT '{Fault.INVALID_URL}' ORDER BY id"
+        return (Address(*row) for row in self._db.execute(query, (self._scan,)))
+
     def open_to_doubt(self) -> list[Address]:
         """Linked addresses that redirect, or whose text was kept."""
         rows = self._db.execute(
@@ -120,28 +122,21 @@ class Addresses:
         query = f"SELECT coalesce(answers.url, addresses.url) FROM {_ANSWERED} AND {condition}"
         return (url for (url,) in self._db.execute(query, (self._scan,)))
 
-    def pages_refused(self) -> tuple[int, int]:
-        """How many of the site's pages a bot wall or rate limit kept unread, and how many a plain 403."""
-        walled, forbidden = self._db.execute(
-            f"SELECT total({_WALLED}), total({_FORBIDDEN}) FROM {_ANSWERED} AND {_TO_BE_READ}", (self._scan,)
-        ).fetchone()
-        return int(walled), int(forbidden)
-
-    def forget_refused_pages(self) -> None:
-        self._forget(f"{_TO_BE_READ} AND ({_WALLED} OR {_FORBIDDEN})")
+    def refused(self) -> Iterator[tuple[Address, Answer]]:
+        """Those that a wall, a rate limit or a status that may be either has answered."""
+        statuses = ", ".join(map(str, (429, *REFUSALS)))
+        faults = _listed({Fault.BOT_WALL, Fault.HOST_CLOSED})
+        was_refused = f"status IN ({statuses}) OR fault IN ({faults})"
+        query = f"SELECT {_ADDRESS}, {_ANSWER} FROM {_ANSWERED} AND ({was_refused})"
+        return ((Address(*row[:5]), _answer(row[5:])) for row in self._db.execute(query, (self._scan,)))
 
     def forget_answers(self, faults: Set[Fault]) -> None:
-        self._forget(f"fault IN ({_listed(faults)})")
+        failed = f"SELECT id FROM {_ANSWERED} AND fault IN ({_listed(faults)})"
+        self._db.execute(f"DELETE FROM answers WHERE address IN ({failed})", (self._scan,))
 
     def forget_answer(self, url: str) -> None:
         query = "DELETE FROM answers WHERE address IN (SELECT id FROM addresses WHERE scan = ? AND url = ?)"
         self._db.execute(query, (self._scan, url))
-
-    def _forget(self, condition: str) -> None:
-        self._db.execute(
-            f"DELETE FROM answers WHERE address IN (SELECT id FROM {_ANSWERED} AND {condition})",
-            (self._scan,),
-        )
 
     def unsettled(self) -> Iterator[Address]:
         """Those that may have something left to ask, with their skips lifted. The caller may add more."""
@@ -186,5 +181,5 @@ def _listed(faults: Set[Fault]) -> str:
 def _answer(row: tuple[Any, ...]) -> Answer:
     answer = Answer(*row)
     answer.fault = Fault(answer.fault) if answer.fault else None
-    answer.via = tuple(Hop(*hop) for hop in json.loads(row[-1])) if answer.via else ()
+    answer.via = tuple(Hop(*hop) for hop in from_json(row[-1])) if answer.via else ()
     return answer

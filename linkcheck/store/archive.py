@@ -1,5 +1,6 @@
 """A site's store, opened to write its reports again."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -19,7 +20,10 @@ def reported_scans(folder: Path) -> Iterator[dict[int, EarlierScan]]:
     if not (folder / database.FILE_NAME).is_file():
         raise nothing
     with closing(database.connect(folder)) as db:
-        scans = {scan.id: EarlierScan.of(db, scan) for scan in Scans(db).all() if scan.summary}
-        if not scans:
-            raise nothing
-        yield scans
+        try:
+            scans = {scan.id: EarlierScan.of(db, scan) for scan in Scans(db).all() if scan.summary}
+            if not scans:
+                raise nothing
+            yield scans
+        except sqlite3.DatabaseError as error:
+            raise database.explain(folder, error) from None

@@ -1,9 +1,12 @@
 """Opens a site's store, for one scan at a time, in the current format."""
 
 import errno
+import json
+import re
 import sqlite3
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from linkcheck.core.errors import ScanError
 
@@ -52,11 +55,21 @@ def _prepare(db: sqlite3.Connection, path: Path) -> None:
     db.executescript("BEGIN EXCLUSIVE; COMMIT")
 
 
+def from_json(stored: str) -> Any:
+    """SQLite's own check does not look into values."""
+    try:
+        return json.loads(stored)
+    except ValueError:
+        raise sqlite3.DatabaseError("a value is malformed") from None
+
+
 def explain(folder: Path, error: sqlite3.Error) -> ScanError:
     name = getattr(error, "sqlite_errorname", "")
     if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         return ScanError(f"Another scan is using {folder}: wait for it, or choose another folder with out.")
-    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or "no such" in str(error):
+    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or re.search(
+        "no such|malformed|not decode", str(error)
+    ):
         return _damaged(folder)
     if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
         return _no_room(folder, error)

@@ -5,12 +5,12 @@ import sqlite3
 import struct
 from collections.abc import Iterator, Set
 from dataclasses import asdict
-from typing import Any
 
 from linkcheck.core.content import Kind
 from linkcheck.core.extract.document import Document, Links, Source
 from linkcheck.core.extract.text import PageText
-from linkcheck.core.facts import Address
+from linkcheck.core.facts import Address, Need
+from linkcheck.store.database import from_json
 
 _OF_SCAN = "documents JOIN addresses ON id = address WHERE scan = ?"
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
@@ -45,20 +45,22 @@ class Documents:
             self._db.execute(f"SELECT count(*) FROM {_OF_SCAN} AND is_page", (self._scan,)).fetchone()[0]
         )
 
-    def anchors_of(self, url: str) -> Set[str] | None:
-        anchors = self._json("anchors", "documents", url)
-        return None if anchors is None else frozenset(anchors)
-
     def anchors_at(self, address_id: int) -> Set[str] | None:
         row = self._db.execute("SELECT anchors FROM documents WHERE address = ?", (address_id,)).fetchone()
-        return frozenset(json.loads(row[0])) if row and row[0] else None
+        return frozenset(from_json(row[0])) if row and row[0] else None
 
     def text_of(self, url: str) -> PageText | None:
-        text = self._json("text", "texts", url)
-        return PageText(**text) if text else None
+        query = "SELECT text FROM texts JOIN addresses ON id = address WHERE scan = ? AND url = ?"
+        row = self._db.execute(query, (self._scan, url)).fetchone()
+        return PageText(**from_json(row[0])) if row else None
 
-    def targets_of(self, url: str) -> Targets | None:
-        row = self._db.execute(f"SELECT targets FROM {_OF_SCAN} AND url = ?", (self._scan, url)).fetchone()
+    def links_read_at(self, url: str) -> Targets | None:
+        """None also for a page that was read only for its anchors or text, or that is an error page."""
+        row = self._db.execute(
+            f"""SELECT targets FROM documents JOIN answers USING (address) JOIN addresses ON id = address
+            WHERE scan = ? AND addresses.url = ? AND (is_page OR NOT read_for & {Need.MARKUP})""",
+            (self._scan, url),
+        ).fetchone()
         return _unpacked(row[0]) if row else None
 
     def of(self, url: str) -> Document | None:
@@ -68,7 +70,7 @@ class Documents:
         if row is None:
             return None
         document = self._load(row[0], url)
-        document.anchors, document.text = row[1] and json.loads(row[1]), self.text_of(url)
+        document.anchors, document.text = row[1] and from_json(row[1]), self.text_of(url)
         return document
 
     def all(self) -> Iterator[tuple[Document, Targets]]:
@@ -80,13 +82,6 @@ class Documents:
         for address_id, url, targets in self._targets() if wanted else ():
             if not wanted.isdisjoint(targets):
                 yield self._load(address_id, url), targets
-
-    def _json(self, column: str, table: str, url: str) -> Any:
-        row = self._db.execute(
-            f"SELECT {column} FROM {table} JOIN addresses ON id = address WHERE scan = ? AND url = ?",
-            (self._scan, url),
-        ).fetchone()
-        return json.loads(row[0]) if row and row[0] else None
 
     def _targets(self) -> Iterator[tuple[int, str, Targets]]:
         order = self._db.execute(f"SELECT id, url FROM {_OF_SCAN} ORDER BY depth, url", (self._scan,))
@@ -100,7 +95,7 @@ class Documents:
         title, stored = self._db.execute(
             "SELECT title, links FROM documents WHERE address = ?", (address_id,)
         ).fetchone()
-        base, encoding, sources = json.loads(stored)
+        base, encoding, sources = from_json(stored)
         links = {
             Source(element, attribute, Kind(kind), *marks): Links(*columns)
             for (element, attribute, kind, *marks), columns in sources

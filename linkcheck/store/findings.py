@@ -8,6 +8,7 @@ from typing import Any
 
 from linkcheck.core.verdicts import Listing
 from linkcheck.items import Occurrence, Row
+from linkcheck.store.database import from_json
 
 
 class Findings:
@@ -51,7 +52,7 @@ class Findings:
             ORDER BY page_count DESC, occurrence_count DESC, url""",
             (self._scan, listing),
         )
-        return (Row(**json.loads(row)) for (row,) in rows)
+        return (Row(**from_json(row)) for (row,) in rows)
 
     def row_counts(self) -> Counter[str]:
         return self._counts("SELECT list, count(*) FROM findings WHERE scan = ? GROUP BY list")

@@ -5,6 +5,8 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from linkcheck.store.database import from_json
+
 
 class OpenRow(NamedTuple):
     url: str
@@ -27,7 +29,7 @@ class History:
             rows = self._db.execute(query, (self._previous,))
         else:
             rows = self._db.execute(f"{query} AND url = ?", (self._previous, url))
-        return (OpenRow._make((*row[:-1], frozenset(json.loads(row[-1])))) for row in rows)
+        return (OpenRow._make((*row[:-1], frozenset(from_json(row[-1])))) for row in rows)
 
     def former_holders(self, url: str) -> list[str]:
         """The pages that held the address when last read, other than those with a place in its row now."""

@@ -9,6 +9,7 @@ from typing import Any
 
 from linkcheck import __version__
 from linkcheck.items import Summary
+from linkcheck.store.database import from_json
 
 _FACTS = ("answers", "documents", "texts")
 _FINDINGS = ("findings", "occurrences", "not_checked", "resolved", "open_rows", "unread_holders")
@@ -16,6 +17,7 @@ _FINDINGS = ("findings", "occurrences", "not_checked", "resolved", "open_rows", 
 
 @dataclass
 class Progress:
+    root: str = ""  # of the site that the start led to
     requests: int = 0
     reported: bool = False  # the latest run ended with a report
     # What had been used when the limits were last granted anew.
@@ -85,8 +87,8 @@ def _record(number: int, *columns: Any) -> ScanRecord:
         start,
         began,
         version,
-        json.loads(mode),
+        from_json(mode),
         made_up_name,
-        Progress(**json.loads(progress)),
-        Summary(**json.loads(summary)) if summary else None,
+        Progress(**from_json(progress)),
+        Summary(**from_json(summary)) if summary else None,
     )

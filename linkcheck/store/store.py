@@ -46,7 +46,6 @@ class Store:
             raise error if isinstance(error, ScanError) else database.explain(folder, error) from None
         self._earlier = [scan for scan in known if scan is not self.scan and scan.summary]
         self.previous_date = self._earlier[-1].began if self._earlier else None
-        self.made_up_name = self.scan.made_up_name
         self.addresses = Addresses(db, self.scan.id)
         self.documents = Documents(db, self.scan.id)
         self.findings = Findings(db, self.scan.id)
@@ -58,6 +57,11 @@ class Store:
                 f"{self._folder} holds the scans of {known[-1].start}: choose another folder with out."
             )
         if self.resumed:
+            if known[-1].start != start:
+                raise ScanError(
+                    f"The scan in {self._folder} was begun at {known[-1].start}: "
+                    "start there too, or leave resume out to start afresh."
+                )
             if known[-1].mode != mode:
                 differing = " and ".join(sorted(set(known[-1].mode) ^ set(mode)))
                 raise ScanError(
@@ -81,10 +85,11 @@ class Store:
         scans = [*self._earlier, self.scan]
         # A scan that may be resumed will be compared with the one before it again.
         kept = scans[-(keep if self.scan.complete else max(keep, 2)) :]
+        with_facts = _with_facts(kept)
         for scan in scans:
             if scan not in kept:
                 self.scans.drop(scan)
-            elif scan not in _with_facts(kept):
+            elif scan not in with_facts:
                 self.scans.drop_facts(scan)
         self.history.drop_older()
 

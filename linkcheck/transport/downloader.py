@@ -62,5 +62,9 @@ class HostQueueDownloader:
     def needs_backout(self) -> bool:
         return False
 
+    async def stop(self) -> int:
+        """For a second Ctrl-C. The first has ended every request already."""
+        return 0
+
     def close(self) -> None:
         pass

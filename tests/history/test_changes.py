@@ -1,6 +1,8 @@
 import json
 
-from tests.support.web import Serve, moved
+import pytest
+
+from tests.support.web import Serve, anchors, moved
 
 
 def resolved(result):
@@ -89,3 +91,37 @@ def test_an_earlier_report_is_written_again(web, scan):
         assert (scan.folder / "again" / name).read_bytes() == written
     assert json.loads(reports[2]["report.json"])["resolved"][0]["url"] == web.url("/gone/1")
     assert "holds no scan 1: it has 2 to 3" in scan.run("linkcheck", "report", "out", "--scan", 1).stderr
+
+
+@pytest.mark.parametrize(
+    ("now", "options"),
+    [
+        (moved("/a/"), {"max_pages": 1}),
+        (moved("/elsewhere", 302), {}),
+        (Serve(anchors("/gone")), {"include": "nothing"}),
+    ],
+    ids=["moved and unread", "detour", "read for anchors"],
+)
+def test_a_page_whose_links_were_not_read_is_no_evidence(web, scan, now, options):
+    web.page("/elsewhere")
+    web.page("/a/", "/gone")
+    web.page("/", web.page("/a", "/gone", html="<p id=x>") + "#x")
+    scan(fragments="true")
+
+    web.serve("/a", now)
+
+    assert resolved(scan(fragments="true", **options)) == set()
+
+
+def test_a_soft_404_is_not_resolved_by_a_scan_that_could_not_have_seen_it(web, scan):
+    error_page = Serve("<h1>No such thing</h1>", headers={"ETag": '"1"'})
+    web.serve("/soft", lambda visit: Serve(status=304) if "if-none-match" in visit.headers else error_page)
+    web.otherwise("site", error_page)
+    web.page("/", "/soft")
+    scan()
+    assert resolved(scan(max_pages=1)) == set()
+    web.otherwise("site", Serve(status=404, headers={"cf-mitigated": "challenge"}))
+    assert resolved(scan()) == set()
+
+    web.otherwise("site", error_page)
+    assert changes(scan()) == {web.url("/soft"): "persistent"}

@@ -72,3 +72,16 @@ def test_cache_days_reuses_only_healthy_outside_results(web, scan):
     )
     scan(cache_days="0.000001")
     assert all(map(web.methods, healthy))
+
+
+def test_the_cache_holds_neither_anchors_nor_a_success_that_a_failure_followed(web, scan):
+    link = web.page("other/x")
+    web.page("/", web.page("other/page") + "#new", web.page("/a", link))
+    scan(fragments="true")
+    web.serve(link, status=404)
+    web.page("other/page", html="<p id=new>")
+    web.page("/", web.url("other/page#new"), "/a", web.page("/b"))
+    scan(fragments="true", max_pages=2)
+    scan(fragments="true", max_pages=1, exclude="other")
+
+    assert scan(fragments="true", cache_days=7).reasons == {link: "not_found"}

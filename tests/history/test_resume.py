@@ -1,5 +1,7 @@
+import os
 import shlex
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -138,3 +140,38 @@ def test_the_printed_command_holds_no_secret(web, scan):
 
     assert "'header=X-Key: ***'" in result.stdout
     assert "hunter2" not in result.stdout
+
+
+def test_pages_past_the_limit_are_read_later_even_if_walled_or_gated_then(web, scan):
+    web.serve("/set", moved("/gated", 302, Set_Cookie="a=1"))
+    web.serve(
+        "/gated", lambda visit: Serve("<a href=/1>") if "cookie" in visit.headers else moved("/set", 302)
+    )
+    web.page("/", "/gated")
+    assert scan(max_pages=1).ending == (False, "max_pages")
+    assert scan(resume="true").reasons == {web.url("/1"): "not_found"}
+
+    web.page("/", web.serve("/walled", status=403, headers={"cf-mitigated": "challenge"}))
+    scan(max_pages=1)
+    web.page("/walled", "/2")
+    assert scan(resume="true").reasons == {web.url("/2"): "not_found"}
+
+
+def test_resuming_needs_the_same_start_and_a_site_that_has_had_its_rest(web, scan):
+    web.page("/", web.serve("/a", status=429, headers={"Retry-After": "3600"}))
+    scan()
+
+    assert f"was begun at {web.home}" in scan.refused(resume="true", start=web.page("/other"))
+    assert "asked for a rest until" in scan.refused(resume="true")
+
+
+def test_a_parser_that_is_ended_from_outside_costs_no_page(web, scan):
+    def after_ending_the_parsers(visit):
+        for child in Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split():
+            os.kill(int(child), signal.SIGTERM)
+        return Serve("<a href=/gone>")
+
+    web.page("/", web.serve("/a", after_ending_the_parsers))
+    process = scan.launch()
+
+    assert scan.finish(process).reasons == {web.url("/gone"): "not_found"}

@@ -16,7 +16,7 @@ def store(web, scan):
 
 
 def run_sql(store, statement):
-    with closing(sqlite3.connect(store)) as db:
+    with closing(sqlite3.connect(store, isolation_level=None)) as db:
         return db.execute(statement).fetchall()
 
 
@@ -29,6 +29,7 @@ def contents(folder):
     [
         (lambda store: run_sql(store, "PRAGMA user_version = 99"), "newer linkcheck"),
         (lambda store: run_sql(store, "PRAGMA application_id = 1"), "not a linkcheck store"),
+        (lambda store: run_sql(store, "UPDATE scans SET progress = 'x'"), "damaged"),
         (lambda store: store.write_bytes(b"not a database" * 99), "damaged"),
         (lambda store: store.write_bytes(store.read_bytes()[:-9000]), "damaged"),
         (lambda store: store.write_bytes(store.read_bytes()[:-8192] + b"\xff" * 8192), "damaged"),

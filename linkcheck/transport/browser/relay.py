@@ -12,7 +12,7 @@ from scrapy.crawler import Crawler
 from linkcheck.core import urls, verdicts
 from linkcheck.core.chains import MAX_HOPS
 from linkcheck.core.credentials import Credentials
-from linkcheck.core.facts import Fault, Need, Skip
+from linkcheck.core.facts import Need, Skip
 from linkcheck.core.scope import Scope
 from linkcheck.transport.fetch import send
 from linkcheck.transport.messages import Check, RefusedError, Reply, as_text
@@ -114,9 +114,10 @@ class Relay:
                 raise
             return Withheld(refusal.why)
         answer = reply.answer
-        blocked = answer.status == 429 or answer.fault in (Fault.BOT_WALL, Fault.HOST_CLOSED)
-        if (blocked or answer.fault or reply.status >= 500) and (verdict := verdicts.of_answer(answer)):
-            return Withheld(verdict.reason, blocked)
+        if (answer.is_walled or answer.fault or reply.status >= 500) and (
+            verdict := verdicts.of_answer(answer)
+        ):
+            return Withheld(verdict.reason, answer.is_walled)
         return reply
 
     def _would_leak(self, check: Check) -> Skip | None:
