@@ -50,8 +50,10 @@ _UNREAD = "The links in it were not checked. Open it in a browser, and check the
 
 _FAULTS = {
     Fault.INVALID_URL: confirmed("invalid_url", "This is not a valid address", REPLACE),
-    Fault.OUTSIDE_FOLDER: confirmed(
-        "not_found", "A symbolic link that leads out of the folder", "Put the file itself into the folder."
+    Fault.OUTSIDE_FOLDER: by_hand(
+        "unreadable",
+        "A symbolic link that leads out of the folder, so it was not opened",
+        "It works only if your upload follows such links. To be safe, put the file itself into the folder.",
     ),
     Fault.PRIVATE_ADDRESS: by_hand(
         "private_address",

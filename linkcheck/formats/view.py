@@ -65,7 +65,8 @@ class Report:
         if known := stats["pages_known"]:
             about = round(known, min(2 - len(str(known)), 0))  # two digits are all that a sitemap is good for
             pages = f"{stats['pages_read']:,} of about {max(about, stats['pages_read'] + 1):,} pages"
-        return f"Read {pages} and checked {addresses}, with {counted(stats['requests'], 'request')}"
+        requests = f", with {counted(stats['requests'], 'request')}" if stats["requests"] else ""
+        return f"Read {pages} and checked {addresses}{requests}"
 
     @property
     def changes(self) -> str:

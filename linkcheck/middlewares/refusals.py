@@ -73,12 +73,14 @@ class Refusals(Policy):
 
     async def _slow_down(self, host: Host, record: _Record, request: Check, reply: Reply) -> bool:
         """Whether to ask again."""
-        if not (record.is_a_run or request.refusals):
+        was_under_way = reply.sent_at <= host.pace.paused_at
+        if not (record.is_a_run or request.refusals or was_under_way):
             if reply.status == 503 or request.needs & Need.RAW:
                 return False  # it is retried like any server error, and may be part of a run by then
             await host.rest(1)  # this may be the first of a run
             return host.pace.paused_at > reply.sent_at
         request.retries_are_over = True
+        record.lately.clear()  # to slow down further takes a new run, as some addresses always fail
         if request.refusals < _PAUSES and host.pause(reply.sent_at, None, _PAUSES, news=not request.refusals):
             return True
         record.not_cured += 1

@@ -25,14 +25,13 @@ def test_a_folder_is_served_as_a_static_host_would(web, scan):
         "empty/",
         "about.html/x",
         "%2e%2e%2fsecret.html",
-        "leak.html",
         "%00",
         base + "deleted",
     ]
     scan.write(
         {
             "public/index.html": anchors(
-                *working, *dead, "guide", "about#nobody", web.page("/pricing"), "../gone"
+                *working, *dead, "leak.html", "guide", "about#nobody", web.page("/pricing"), "../gone"
             ),
             "public/guide/index.html": "<link rel=stylesheet href=../s.css>",
             "public/s.css": "a {}\n\nb { background: url( 'bg.png' ) }",
@@ -51,6 +50,7 @@ def test_a_folder_is_served_as_a_static_host_would(web, scan):
     others = ["nothing", "bg.png", "unlinked/lost"]
     assert result.reasons == {base + name.removeprefix(base): "not_found" for name in dead + others} | {
         base + "guide": "redirect",
+        base + "leak.html": "unreadable",
         base + "about#nobody": "missing_fragment",
         web.url("/gone"): "not_found",
     }
