@@ -14,6 +14,7 @@ from linkcheck.core import urls
 _PAGE_ENDINGS = (".html", ".htm", ".xhtml")
 _INDEXES = ("index.html", "index.htm")
 _TYPES = mimetypes.MimeTypes()  # without the system's tables, so that all machines agree
+_TYPES.add_type("application/xhtml+xml", ".xhtml")
 _ESCAPES = str.maketrans({char: f"%{ord(char):02X}" for char in "%?#\\ \t\n\r"})
 
 
@@ -30,6 +31,7 @@ class BuildFolder:
         self._real_path = path.resolve()
         self._base = base
         self._entries = lru_cache(maxsize=4096)(self._list)
+        self._holds = lru_cache(maxsize=4096)(self._is_inside)
 
     def find(self, url: str) -> File | None:
         """Letter case counts on any file system, as it does on the host."""
@@ -41,6 +43,8 @@ class BuildFolder:
             if not entry.endswith("/"):
                 return None
             within += entry
+            if not self._holds(within):
+                return self._file(within)
         if not last:
             return self._index_of(within, lacks_slash=not path)
         entries = self._entries(within)
@@ -50,25 +54,31 @@ class BuildFolder:
         return self._index_of(within + entries[last], lacks_slash=True) if last in entries else None
 
     def pages(self) -> Iterator[File]:
+        """With the symbolic links that lead outside, to a page or to a folder that may have some."""
         folders = [""]
         for folder in folders:
             for entry in sorted(self._entries(folder).values()):
-                is_folder = entry.endswith("/") and not (self.path / folder / entry).is_symlink()
-                if is_folder and not entry.startswith((".", "node_modules/")):
+                is_folder = entry.endswith("/") and not entry.startswith((".", "node_modules/"))
+                if is_folder and not (self.path / folder / entry).is_symlink():
                     folders.append(folder + entry)
-                elif entry.lower().endswith(_PAGE_ENDINGS) and self.holds(page := self._file(folder + entry)):
-                    yield page
+                elif entry.lower().endswith(_PAGE_ENDINGS) or (is_folder and not self._holds(folder + entry)):
+                    yield self._file(folder + entry)
 
     def holds(self, file: File) -> bool:
         """False if a symbolic link leads out of the folder."""
-        return (self.path / file.name).resolve().is_relative_to(self._real_path)
+        return self._holds(file.name)
 
     def read(self, file: File, most_bytes: int) -> bytes:
         """Raises OSError."""
         with (self.path / file.name).open("rb") as opened:
             return opened.read(min(most_bytes, os.fstat(opened.fileno()).st_size))
 
+    def _is_inside(self, name: str) -> bool:
+        return (self.path / name).resolve().is_relative_to(self._real_path)
+
     def _index_of(self, folder: str, lacks_slash: bool) -> File | None:
+        if not self._holds(folder):
+            return self._file(folder)
         name = next((name for name in _INDEXES if self._entries(folder).get(name) == name), None)
         return self._file(folder + name)._replace(lacks_slash=lacks_slash) if name else None
 
@@ -81,13 +91,18 @@ class BuildFolder:
     def _list(self, folder: str) -> dict[str, str]:
         """Its entries by name. Those of folders end in a slash. Raises OSError."""
         with os.scandir(self.path / folder) as entries:
-            usable = [entry for entry in entries if entry.is_dir() or entry.is_file()]
+            usable = [entry for entry in entries if _is_usable(entry)]
             return {_normal(entry.name): entry.name + "/" * entry.is_dir() for entry in usable}
 
 
 def media_type_of(file: File) -> str:
     media_type, encoding = _TYPES.guess_type(f"file{Path(file.name).suffix}")
     return media_type if media_type and not encoding else "application/octet-stream"
+
+
+def _is_usable(entry: os.DirEntry[str]) -> bool:
+    leads_nowhere = entry.is_symlink() and not Path(entry).exists()
+    return not leads_nowhere and (entry.is_dir() or entry.is_file())
 
 
 def _normal(name: str) -> str:

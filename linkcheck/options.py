@@ -55,6 +55,8 @@ def _start(text: str) -> Start:
         if re.fullmatch(r"[\w-]+(\.[\w-]+)+", text):
             raise ValueError(f"either ./{text} or https://{text}, as it is both a folder and a host")
         return Start(urls.UNPUBLISHED, folder=folder)
+    if text.lower().endswith((".html", ".htm")) and os.path.isfile(folder):  # noqa: PTH113 - likewise
+        raise ValueError("the folder that the site is built into, rather than one file")
     if re.match(r"[.~]|/(?!/)|[A-Za-z]:\\", text):
         raise ValueError("a web address, or a folder that exists")
     return _address(text)
@@ -323,6 +325,9 @@ class Options:
             raise ScanError("There is no start address: give one, such as example.com or ./public.")
         if values.get("update_baseline") and not values.get("baseline"):
             raise ScanError("The option update_baseline needs a file: name it with baseline.")
+        files = [path.resolve() for name in ("baseline", "junit", "markdown") if (path := values.get(name))]
+        if len(set(files)) < len(files):
+            raise ScanError("Two of baseline, junit and markdown name the same file: give each its own.")
 
         start: Start = values["start"]
         is_local = urls.is_this_machine(urls.parts_of(start.url).host)
@@ -337,6 +342,7 @@ class Options:
         return cls(**values)
 
 
+_LOGIN = re.compile(r"^(\s*(?:\w+://)?)[^/?#]*@")
 _HINTS = get_type_hints(Options, include_extras=True)
 OPTIONS: dict[str, Option] = {each.name: _HINTS[each.name].__metadata__[0] for each in fields(Options)}
 
@@ -354,7 +360,8 @@ def going_on(given: Given, options: Options, stopped_by: str | None) -> list[tup
         if stopped_by == "max_variants" and (options.max_variants or 0) >= 1000:
             kept["max_variants"] = [str(10 * (options.max_variants or 1))]
     hidden: dict[str, Callable[[str], str]] = {
-        "start": urls.hide_password,
+        # A user name alone may be a token.
+        "start": lambda start: _LOGIN.sub(r"\1***@", start) if options.start.login else start,
         "header": lambda header: f"{header.partition(':')[0]}: ***",
     }
     return [(name, hidden.get(name, str)(value)) for name, values in kept.items() for value in values]

@@ -42,9 +42,7 @@ class Scan:
         if options.baseline:
             from linkcheck.report import baseline  # most scans have none, and are spared the import
 
-            self.baseline = baseline.Baseline(
-                options.baseline, options.start.url, options.update_baseline, date.today()
-            )
+            self.baseline = baseline.Baseline(options.baseline, options.update_baseline, date.today())
         self.network = Network(options)
         signed_in = bool(self.network.credentials)
         self.scope = Scope(

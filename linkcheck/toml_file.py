@@ -28,7 +28,7 @@ def read_toml(path: Path) -> tomlkit.TOMLDocument:
         raise ScanError(f"Cannot read {path} ({error.strerror}): check its name.") from None
     if len(data) > MAX_BYTES:
         raise ScanError(f"{path} is over {MAX_BYTES // 2**20} MB: is it the right file?")
-    lines = html_to_unicode(None, data)[1].splitlines()
+    lines = re.split(r"\r\n?|\n", html_to_unicode(None, data)[1].rstrip("\r\n"))
     try:
         return tomlkit.parse("".join(f"{line}\n" for line in lines))
     except (TOMLKitError, RecursionError) as error:

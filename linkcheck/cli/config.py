@@ -7,25 +7,28 @@ from typing import Any
 
 from linkcheck.core import urls
 from linkcheck.core.errors import ScanError
-from linkcheck.options import OPTIONS, PATHS, Given, Options, parse_one
+from linkcheck.options import OPTIONS, PATHS, Given, Options, Start, parse_one
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _MAY_HOLD_SECRETS = ("start", "header")
+_FOR_ONE_PLACE = ("header", "out")
+_FOR_EACH_COPY = ("site_url", "baseline")
 
 
-def options_from(flags: Given, config: Path | None) -> Options:
-    """Raises ScanError."""
+def options_from(flags: Given, config: Path | None, to_scan: bool = True) -> Options:
+    """Only a scan needs the file's `header`. Raises ScanError."""
     environment = {
         name: [value] for name in OPTIONS if (value := os.environ.get(f"LINKCHECK_{name.upper()}"))
     }
-    merged = _from_file(config, next(iter(flags.get("start") or environment.get("start") or ()), None))
+    other_start = next(iter(flags.get("start") or environment.get("start") or ()), None)
+    merged = _from_file(config, other_start, to_scan)
     for source in (environment, flags):
         for name, values in source.items():
             merged[name] = merged.get(name, []) + values if OPTIONS[name].repeatable else values
     return Options.parse(merged)
 
 
-def _from_file(chosen: Path | None, other_start: str | None) -> dict[str, list[str]]:
+def _from_file(chosen: Path | None, other_start: str | None, to_scan: bool) -> dict[str, list[str]]:
     path = chosen or _find()
     if path is None:
         return {}
@@ -38,9 +41,11 @@ def _from_file(chosen: Path | None, other_start: str | None) -> dict[str, list[s
         if name in found:
             raise ScanError(f"{path} sets {name} twice: keep one.")
         found[name] = _texts(name, value, path)
-    if other_start and "start" in found and not _is_same_site(other_start, found["start"][0]):
-        for name in ("header", "site_url", "out", "baseline"):  # they are for the file's own site
+    if other_start and "start" in found:
+        for name in _not_for(other_start, found["start"][0]):
             found.pop(name, None)
+    if not to_scan:
+        found.pop("header", None)
     try:
         return {
             name: [_checked(name, _expanded(name, text)) for text in texts]
@@ -101,11 +106,19 @@ def _checked(name: str, text: str) -> str:
     return text
 
 
-def _is_same_site(start: str, configured: str) -> bool:
+def _not_for(start: str, configured: str) -> tuple[str, ...]:
+    """The options that belong to the file's own site, and do not apply to this start."""
     try:
         one, other = (parse_one("start", _VARIABLE.sub("x", text)) for text in (start, configured))
     except ScanError:
-        return False
+        return _FOR_ONE_PLACE + _FOR_EACH_COPY
+    if _is_same_place(one, other):
+        return ()
+    is_a_local_copy = one.folder or urls.is_this_machine(urls.parts_of(one.url).host)
+    return _FOR_ONE_PLACE if is_a_local_copy else _FOR_ONE_PLACE + _FOR_EACH_COPY
+
+
+def _is_same_place(one: Start, other: Start) -> bool:
     if one.folder or other.folder:
         return bool(one.folder and other.folder and one.folder.samefile(other.folder))
     return urls.site_of(one.url) == urls.site_of(other.url)

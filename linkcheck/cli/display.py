@@ -16,7 +16,11 @@ _RATE_SECONDS = 5
 
 def show(lines: Iterable[Line]) -> None:
     if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
-        terminal.write_plain((text for _, text in lines), sys.stdout)
+        try:
+            terminal.write_plain((text for _, text in lines), sys.stdout)
+            sys.stdout.flush()
+        except BrokenPipeError:  # as after `| head`, which must not change the exit status
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return
     from rich.console import Console  # a piped run is spared the import
     from rich.text import Text

@@ -35,7 +35,7 @@ def find_store(site: str | None, config: Path | None) -> Path:
     if site and (Path(site) / database.FILE_NAME).is_file():
         return Path(site)
     try:
-        return options_from({"start": [site]} if site else {}, config).out
+        return options_from({"start": [site]} if site else {}, config, to_scan=False).out
     except ScanError:
         stores = list(Path().glob(f"reports/*/{database.FILE_NAME}"))
         if site or config or Path("linkcheck.toml").exists():
@@ -76,7 +76,10 @@ def write_report(
 
 def _choose_format(form: str | None, output: Path | None, everything: bool) -> str:
     choices = ("csv", "json") if everything else ("terminal", *WRITERS)
-    form = form.lower() if form else _BY_ENDING.get(output.suffix.lower() if output else "", choices[0])
+    if form:
+        form = _BY_ENDING.get(f".{form.lower()}", form.lower())
+    else:
+        form = _BY_ENDING.get(output.suffix.lower() if output else "", choices[0])
     if form not in choices:
         raise ScanError(f"The format must be {', '.join(choices[:-1])} or {choices[-1]}, not {form!r}.")
     return form

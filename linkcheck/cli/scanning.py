@@ -31,7 +31,7 @@ def scan(flags: Given, config: Path | None, debug: bool) -> int:
         reports.append(report)
         if os.environ.get("GITHUB_ACTIONS") == "true":
             lines.extend(Line("", command) for command in as_github.annotations(report))
-            _add_to_job_summary(report)
+            lines.extend(_add_to_job_summary(report))
         most_rows = _ROWS_ON_A_TERMINAL if sys.stdout.isatty() else _ROWS_IN_A_LOG
         lines.extend(terminal.detailed_lines(report, options.out, monotonic() - began, most_rows))
 
@@ -50,13 +50,15 @@ def scan(flags: Given, config: Path | None, debug: bool) -> int:
     return exit_status(options.fail_on, summary.stats["failing"], summary.complete)
 
 
-def _add_to_job_summary(report: Report) -> None:
+def _add_to_job_summary(report: Report) -> list[Line]:
+    """Returns a warning if it cannot, as the findings matter more."""
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         try:
             with Path(path).open("a", encoding="utf-8") as file:
                 as_markdown.write(report, file)
         except OSError as error:
-            raise ScanError(f"Cannot write {path} ({error.strerror}): check GITHUB_STEP_SUMMARY.") from None
+            return [Line("yellow", f"Cannot write {path} ({error.strerror}): check GITHUB_STEP_SUMMARY.")]
+    return []
 
 
 def _next_command(flags: Given, config: Path | None, options: Options, stopped_by: str | None) -> str:

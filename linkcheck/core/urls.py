@@ -16,7 +16,7 @@ UNPUBLISHED = "http://build.localhost/"  # stands for a build folder that has no
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
 _IGNORED_BY_BROWSERS = re.compile(r"^[\x00-\x20]+|[\t\n\r]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-_PASSWORD = re.compile(r"^(\s*(?:\w+:)?//[^/?#:@]*:)[^/?#]*@")
+_PASSWORD = re.compile(r"^(\s*(?:\w+:)?//[^/?#:]*:)[^/?#]*@")
 
 
 class Parts(NamedTuple):

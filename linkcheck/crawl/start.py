@@ -1,6 +1,7 @@
 """Opens the start address, which decides what the site is."""
 
 from functools import partial
+from pathlib import Path
 
 from scrapy.crawler import Crawler
 
@@ -16,6 +17,7 @@ from linkcheck.core.soft404 import Likeness
 from linkcheck.crawl.reading import Reader
 from linkcheck.items import Checked
 from linkcheck.scan import Scan
+from linkcheck.store import database
 from linkcheck.transport.fetch import fetch
 from linkcheck.transport.messages import RefusedError
 
@@ -76,7 +78,7 @@ def want_all_pages(scan: Scan, folder: BuildFolder) -> None:
 
 
 def _first_page(folder: BuildFolder) -> str:
-    pages = _pages(folder)
+    pages = [page for page in _pages(folder) if folder.holds(page)]
     if not pages:
         raise cannot_scan(
             str(folder.path), "it holds no HTML file", "name the folder that the site is built into"
@@ -86,11 +88,16 @@ def _first_page(folder: BuildFolder) -> str:
 
 def _pages(folder: BuildFolder) -> list[File]:
     try:
-        return list(folder.pages())
+        return [page for page in folder.pages() if not _is_a_report(folder.path / page.name)]
     except OSError as error:
         raise cannot_scan(
             str(folder.path), f"{error.filename} cannot be read ({error.strerror})", "check it"
         ) from None
+
+
+def _is_a_report(path: Path) -> bool:
+    """An earlier scan's report links to every dead address that it found."""
+    return path.name == "report.html" and path.with_name(database.FILE_NAME).exists()
 
 
 def require_no_error_page(scan: Scan, start_page: str) -> None:

@@ -1,7 +1,6 @@
 """The user's file of known failures, which are shown but do not fail a run."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -9,7 +8,6 @@ from typing import Any, NamedTuple, TextIO
 import tomlkit
 from ada_url import join_url
 
-from linkcheck.core import urls
 from linkcheck.core.errors import ScanError
 from linkcheck.formats.view import counted
 from linkcheck.toml_file import key_of, read_toml
@@ -26,10 +24,9 @@ class _Entry(NamedTuple):
 
 
 class Baseline:
-    def __init__(self, path: Path, start: str, updating: bool, today: date) -> None:
+    def __init__(self, path: Path, updating: bool, today: date) -> None:
         """Raises ScanError."""
         self.path = path
-        self._start = start
         self._updating = updating
         self._today = today
         if not (path.exists() or updating):
@@ -43,9 +40,15 @@ class Baseline:
             self._read(number, table)
             for number, table in enumerate(self._document.unwrap().get(self._key, []), 1)
         ]
-        self._by_url = {entry.url: entry for entry in self._entries}
+        self._top = ""
+        self._by_url: dict[str, _Entry] = {}
         self._added: list[str] = []
-        self._expired = 0
+        self._expired: list[str] = []
+
+    def place_at(self, top: str) -> None:
+        """`top` is the folder that holds the site, which is known once the start page has answered."""
+        self._top = top
+        self._by_url = {url: entry for entry in self._entries for url in self._addresses_of(entry)}
 
     def reason_for(self, url: str, fails: bool) -> str | None:
         """None if the address is not a known failure. While updating, all that fail become so."""
@@ -54,22 +57,23 @@ class Baseline:
             self._added.append(url)
             return ""
         if entry and entry.expires and entry.expires < self._today:
-            self._expired += fails
+            if fails:
+                self._expired.append(entry.url)
             return None
         return entry and entry.reason
 
     def notes(self) -> list[str]:
         if not self._expired:
             return []
-        return [
-            f"{counted(self._expired, 'entry', 'entries')} in {self.path} expired, and cannot excuse a row."
-        ]
+        entries = counted(len(self._expired), "entry", "entries")
+        named = ", ".join(self._expired[:3]) + ", …" * (len(self._expired) > 3)
+        return [f"{entries} in {self.path} expired, and cannot excuse a row: {named}"]
 
-    def write(self, is_fixed: Callable[[str], bool], file: TextIO) -> None:
+    def write(self, is_fixed: Callable[[set[str]], bool], file: TextIO) -> None:
         """With the new failures, and without the fixed ones. Comments, reasons and dates stay."""
         tables = self._document.get(self._key, [])
         for index in reversed(range(len(self._entries))):
-            if is_fixed(self._entries[index].url):
+            if is_fixed(self._addresses_of(self._entries[index])):
                 del tables[index]
         if self._key in self._document and not tables:
             del self._document[self._key]
@@ -82,8 +86,16 @@ class Baseline:
 
     def _portable(self, url: str) -> str:
         """The site's own addresses go by their path, so that one file serves each copy of the site."""
-        path = url.removeprefix(urls.origin_of(self._start))
-        return path if path.startswith("/") and not path.startswith("//") else url
+        path = url.removeprefix(self._top)
+        return url if path == url or path.startswith("/") else f"/{path}"
+
+    def _addresses_of(self, entry: _Entry) -> set[str]:
+        """For a site under a path, people write a path either with or without that part."""
+        is_path = entry.url.startswith("/") and not entry.url.startswith("//")
+        try:
+            return {join_url(self._top, text) for text in (entry.url, "." * is_path + entry.url)}
+        except ValueError:
+            return {entry.url}  # an invalid address is known by its text
 
     def _read(self, number: int, table: Any) -> _Entry:
         place = f"Entry {number} of {self.path}"
@@ -93,9 +105,7 @@ class Baseline:
         url = fields.get("url")
         if not isinstance(url, str) or not url.strip():
             raise ScanError(f"{place} has no url: give it the address as the report shows it.")
-        with suppress(ValueError):  # an invalid address is known by its text
-            url = join_url(self._start, url)
-        return _Entry(url, str(fields.get("reason", "")), _date(fields.get("expires"), place))
+        return _Entry(url.strip(" "), str(fields.get("reason", "")), _date(fields.get("expires"), place))
 
 
 def _date(value: object, place: str) -> date | None:

@@ -1,15 +1,16 @@
 """Draws a scan's findings from its facts."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from linkcheck.build_folder import BuildFolder
-from linkcheck.core import verdicts
+from linkcheck.core import urls, verdicts
+from linkcheck.core.facts import Address, Need, Skip
 from linkcheck.core.failing import fails
 from linkcheck.core.scope import Scope
 from linkcheck.core.verdicts import FOUR_LISTS, Listing
-from linkcheck.formats.view import Report
+from linkcheck.formats.view import Report, counted
 from linkcheck.items import Occurrence, Row, Summary
 from linkcheck.options import Options
 from linkcheck.probes import Probes
@@ -39,10 +40,14 @@ class ReportBuilder:
         baseline: "Baseline | None",
     ) -> None:
         self._baseline = baseline
+        if baseline:
+            baseline.place_at(_top_of_site(scope, options))
         self._places = Places(folder)
-        self._failing = self._known = 0
+        self._failing = self._known = self._beside_the_site = 0
+        self._saw_every_link = not options.exclude
         self._store = store
         self._scope = scope
+        self._home = f"{urls.origin_of(scope.root or options.start.url)}/"
         self._options = options
         self._findings = store.findings
         self._offline = coverage.is_offline(store, scope)
@@ -70,20 +75,21 @@ class ReportBuilder:
             if not (decision.not_checked or in_a_list):
                 yield rows.describe(address.url, decision)
 
-    def is_fixed(self, url: str) -> bool:
-        """Whether the report is evidence that an address has no row any more."""
-        summary, page = self._store.scan.summary, url.partition("#")[0]
-        if self._findings.list_of(url) in FOUR_LISTS or self._findings.is_not_checked(page):
-            return False
-        if url != page and not self._scope.fragments:
-            return False
-        saw_all = summary and summary.complete and not (summary.notes or self._options.exclude)
-        return bool(saw_all) or (url == page and self._store.addresses.answer_of(url) is not None)
+    def is_fixed(self, spellings: Collection[str]) -> bool:
+        """Whether the report is evidence that none of these addresses has a row any more."""
+        for url in spellings:
+            is_open = any(listing in FOUR_LISTS for listing in self._store.history.open_lists(url))
+            if is_open or self._findings.is_not_checked(url.partition("#")[0]):
+                return False
+            if "#" in url and not self._scope.fragments:
+                return False
+        return self._saw_every_link or any(self._store.addresses.answer_of(url) for url in spellings)
 
     def _add_address_rows(self) -> None:
         with_row: dict[int, str] = {}  # deciding twice costs less than holding every decision
         for address in self._store.addresses.linked(working=False):
             decision = self._judge.decide(address)
+            self._note_gaps(address, decision)
             if decision.not_checked:
                 self._findings.add_not_checked(address.url, decision.not_checked)
                 continue
@@ -93,6 +99,15 @@ class ReportBuilder:
         self._findings.add_occurrences(self._occurrences(with_row))
         for address_id, url in with_row.items():
             self._add_row(url, self._judge.decide(self._store.addresses.get(address_id)))
+
+    def _note_gaps(self, address: Address, decision: Decision) -> None:
+        if not self._scope.is_own(address.url):
+            is_on_its_host = address.url.startswith(self._home)
+            self._beside_the_site += is_on_its_host and not self._scope.external
+        elif address.needs & Need.PAGE:
+            is_in_doubt = decision.verdict and decision.verdict.certainty in ("unknown", "temporary")
+            if is_in_doubt or decision.not_checked not in (None, Skip.UNSAFE):
+                self._saw_every_link = False
 
     def _add_anchor_rows(self) -> None:
         with_row: dict[str, int] = {}
@@ -126,7 +141,7 @@ class ReportBuilder:
             self._findings.add_row(listing, row)
 
     def _weigh(self, row: Row, listing: Listing) -> None:
-        is_new = row.change == "new"
+        is_new = self._changes.is_news(row, listing)
         row.fails = fails(self._options.fail_on, listing, row.certainty or "", row.internal, is_new)
         if self._baseline and listing in FOUR_LISTS:
             # With `new` or `never`, what is broken today must still go into the baseline.
@@ -140,9 +155,16 @@ class ReportBuilder:
         store = self._store
         cut_short_by = coverage.causes(store, self._scope, stopped_by, self._offline)
         notes = coverage.notes(store, self._scope, cut_short_by, self._options) + notes
-        notes += self._baseline.notes() if self._baseline else []
         if self._saw_an_app_shell and not self._options.render:
             notes.append(NEEDS_RENDER)
+        self._saw_every_link &= not notes
+        if self._beside_the_site:
+            addresses = counted(self._beside_the_site, "address", "addresses")
+            notes.append(
+                f"Not checked: {addresses} on the site's host but outside {self._scope.root}. "
+                "See whether the links lack that prefix."
+            )
+        notes += self._baseline.notes() if self._baseline else []
         counts, checked = self._findings.row_counts(), self._statuses.total()
         broken = counts[Listing.BROKEN_LINKS] + counts[Listing.BROKEN_IMAGES]
         pages_read = store.documents.page_count()
@@ -169,6 +191,14 @@ class ReportBuilder:
                 "statuses": dict(sorted(self._statuses.items())),
             },
         )
+
+
+def _top_of_site(scope: Scope, options: Options) -> str:
+    """The address that stands for `site_url`, if there is one."""
+    root = scope.root or options.start.url
+    return (
+        urls.origin_of(root) + urls.path_of(urls.folder_of(options.start.url)) if options.site_url else root
+    )
 
 
 def stored_report(summary: Summary, findings: Findings) -> Report:

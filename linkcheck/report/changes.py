@@ -32,10 +32,21 @@ class Changes:
 
     def date(self, row: Row, listing: Listing) -> None:
         """An address that moves to another list is new there."""
-        earlier = [old for old in self._history.previous_rows(row.url) if _same_list(old.list, listing)]
+        earlier = self._earlier(row, listing)
         row.change = "persistent" if earlier else "new"
         row.first_seen = earlier[0].first_seen if earlier else self._store.scan.began
-        self._history.keep_open(OpenRow(row.url, listing, row.reason or "", row.first_seen, self._mode))
+        self._history.keep_open(
+            OpenRow(row.url, listing, row.reason or "", row.certainty or "", row.first_seen, self._mode)
+        )
+
+    def is_news(self, row: Row, listing: Listing) -> bool:
+        """New, or another site's fault that was temporary, and so could not fail the last run."""
+        if row.change == "new" or row.internal:
+            return row.change == "new"
+        return all(old.certainty == "temporary" for old in self._earlier(row, listing))
+
+    def _earlier(self, row: Row, listing: Listing) -> list[OpenRow]:
+        return [old for old in self._history.previous_rows(row.url) if _same_list(old.list, listing)]
 
     def resolve_or_remember(self) -> None:
         """For the earlier scans' rows, once this scan's are in the store."""

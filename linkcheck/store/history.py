@@ -12,6 +12,7 @@ class OpenRow(NamedTuple):
     url: str
     list: str
     reason: str
+    certainty: str
     first_seen: str
     mode: frozenset[str]  # of the scan that last saw it
 
@@ -24,12 +25,17 @@ class History:
 
     def previous_rows(self, url: str | None = None) -> Iterator[OpenRow]:
         """All, or those of one address."""
-        query = "SELECT url, list, reason, first_seen, mode FROM open_rows WHERE scan = ?"
+        query = "SELECT url, list, reason, certainty, first_seen, mode FROM open_rows WHERE scan = ?"
         if url is None:
             rows = self._db.execute(query, (self._previous,))
         else:
             rows = self._db.execute(f"{query} AND url = ?", (self._previous, url))
         return (OpenRow._make((*row[:-1], frozenset(from_json(row[-1])))) for row in rows)
+
+    def open_lists(self, url: str) -> list[str]:
+        """Those in which this scan has the address, or has left it unresolved."""
+        rows = self._db.execute("SELECT list FROM open_rows WHERE scan = ? AND url = ?", (self._scan, url))
+        return [listing for (listing,) in rows]
 
     def former_holders(self, url: str) -> list[str]:
         """The pages that held the address when last read, other than those with a place in its row now."""
@@ -43,7 +49,7 @@ class History:
 
     def keep_open(self, row: OpenRow) -> None:
         values = (self._scan, *row[:-1], json.dumps(sorted(row.mode)))
-        self._db.execute("INSERT OR IGNORE INTO open_rows VALUES (?, ?, ?, ?, ?, ?)", values)
+        self._db.execute("INSERT OR IGNORE INTO open_rows VALUES (?, ?, ?, ?, ?, ?, ?)", values)
 
     def keep_holders(self, url: str, pages: Iterable[str]) -> None:
         self._db.executemany(

@@ -52,7 +52,7 @@ class Store:
         self.history = History(db, self.scan.id, self._earlier[-1].id if self._earlier else None)
 
     def _choose_scan(self, known: list[ScanRecord], start: str, mode: list[str]) -> ScanRecord:
-        if known and urls.site_of(known[-1].start) != urls.site_of(start):
+        if known and not _is_same_site(known[-1], start):
             raise ScanError(
                 f"{self._folder} holds the scans of {known[-1].start}: choose another folder with out."
             )
@@ -114,3 +114,10 @@ def _with_facts(scans: list[ScanRecord]) -> list[ScanRecord]:
     """Facts are large, and serve only the next scan: those of the latest, and of the latest complete one."""
     complete = [scan for scan in scans[:-1] if scan.complete]
     return scans[-1:] + ([] if scans and scans[-1].complete else complete[-1:])
+
+
+def _is_same_site(scan: ScanRecord, start: str) -> bool:
+    """A build folder may be scanned both with and without `site_url`."""
+    was_a_folder = scan.start == urls.UNPUBLISHED or bool(scan.summary and scan.summary.folder)
+    gains_or_loses_its_address = was_a_folder and urls.UNPUBLISHED in (scan.start, start)
+    return gains_or_loses_its_address or urls.site_of(scan.start) == urls.site_of(start)

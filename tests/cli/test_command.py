@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import pty
+import re
 import shlex
 import subprocess
 import sys
@@ -36,6 +37,26 @@ def test_fail_on(web, scan):
     assert statuses("new", "new", "own", "broken", "never") == [1, 0, 0, 1, 0]
     web.page("/", web.serve("/old", moved("/")))
     assert statuses("broken", "any") == [0, 1]
+
+
+def test_an_outside_link_that_was_down_and_is_now_gone_fails_as_new(web, scan):
+    web.page("/", web.serve("other/x", status=500))
+    assert scan.command(web.home, "--fail-on", "new").status == 0
+    web.serve("other/x", status=404)
+    assert [scan.command(web.home, "--fail-on", "new").status for _ in range(2)] == [1, 0]
+
+
+def test_a_closed_pipe_does_not_change_the_exit_status(web, scan):
+    with scan.start("linkcheck", web.page("/")) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == ("", 0)
+
+
+@pytest.mark.parametrize("login", ["me@example.test:s3cr3t", "s3cr3t"])
+def test_the_next_command_shows_no_login(web, scan, login):
+    web.page("/", web.page("/a"))
+    result = scan.command(web.home.replace("//", f"//{login}@"), "--max-pages", 1)
+    assert ("//***@" in result.stdout, "s3cr3t" in result.stdout) == (True, False)
 
 
 def test_piped_output_is_plain_and_tells_what_to_fix_and_how_to_go_on(web, scan):
@@ -76,7 +97,7 @@ def test_a_terminal_gets_progress_and_colour_unless_no_color(web, scan):
 
     shown = on_a_terminal(scan, web.home, NO_COLOR="1")
     assert "1 broken address found" in shown
-    assert "31m" not in shown
+    assert not re.search(r"\x1b\[(\d+;)*3\dm", shown)
 
 
 def test_progress_tells_the_rate_and_the_time_left():

@@ -85,6 +85,16 @@ def test_secrets_come_from_the_environment_and_stay_with_the_files_site(monkeypa
     assert configured(text, start="example.org").header == ()
 
 
+def test_a_local_copy_keeps_the_published_address_but_not_the_header():
+    Path("public").mkdir()
+    text = 'start = "example.com"\nsite_url = "example.com"\nheader = "X-Key: 1"'
+
+    for start in ("./public", "localhost:8000"):
+        options = configured(text, start=start)
+        assert (options.site_url, options.header) == ("https://example.com/", ())
+    assert configured(text, start="example.org").site_url is None
+
+
 def test_paths_are_relative_to_the_file():
     Path("docs/public").mkdir(parents=True)
     Path("docs/links.toml").write_text('start = "public"\njunit = "links.xml"')

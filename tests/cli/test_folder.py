@@ -77,6 +77,31 @@ def test_a_folder_needs_no_index_page_but_some_page(scan):
     assert "either ./example.com or https://example.com" in scan.command("example.com").stderr
 
 
+def test_what_a_symbolic_link_keeps_from_being_read_is_listed(scan):
+    scan.write({"public/index.html": anchors("api/a", "a.xhtml"), "public/a.xhtml": anchors("gone")})
+    scan.write({"elsewhere/page.html": anchors("leaked")})
+    for name, target in {"api": "../elsewhere", "b.html": "../elsewhere/page.html", "loop": "loop"}.items():
+        (scan.folder / "public" / name).symlink_to(target)
+
+    reasons = {url.split("/", 3)[3]: reason for url, reason in scan.command("./public").reasons.items()}
+
+    assert reasons == dict.fromkeys(["api/", "api/a", "b.html"], "unreadable") | {"gone": "not_found"}
+
+
+def test_an_earlier_report_is_not_part_of_the_site(scan):
+    scan.write({"index.html": anchors("https://example.test/gone")})
+    assert scan.command(".", "--site-url", "example.test").status == 1
+    scan.write({"index.html": ""})
+    assert scan.command(".", "--site-url", "example.test").status == 0
+    assert "the folder that the site is built into" in scan.command("index.html").stderr
+
+
+def test_links_that_may_lack_the_published_path_get_a_note(scan):
+    scan.write({"public/index.html": anchors("/gone.html", "https://other.test/")})
+    result = scan.command("./public", "--site-url", "example.test/docs/", "--no-external")
+    assert "1 address on the site's host but outside https://example.test/docs/" in result.stdout
+
+
 def test_links_to_the_published_address_are_checked_against_the_staging_server(web, scan):
     live = web.url("live/docs/")
     web.page("/new", live + "deleted")

@@ -107,6 +107,7 @@ CREATE TABLE open_rows (
     url TEXT NOT NULL,
     list TEXT NOT NULL,
     reason TEXT NOT NULL,
+    certainty TEXT NOT NULL,
     first_seen TEXT NOT NULL,
     mode TEXT NOT NULL,  -- JSON
     PRIMARY KEY (scan, url, list)
