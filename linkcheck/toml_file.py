@@ -11,6 +11,8 @@ from linkcheck.core.errors import ScanError
 
 MAX_BYTES = 5 * 2**20
 _HINTS = {
+    r"^```": "remove the lines of backticks",
+    r"\xa0": "replace the no-break space with an ordinary one",
     r"[“”‘’]": "use straight quotes",  # noqa: RUF001
     r'"[^"]*\\': "put text with a backslash in single quotes",
     r"=\s*(True|False|TRUE|FALSE)\b": "write true and false in lower case",

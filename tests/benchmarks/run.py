@@ -25,13 +25,13 @@ def resident_megabytes(pid):
     return 0
 
 
-def measure(process):
+def measure(process, statuses=(0, 1)):
     began, peak, sampled = time.monotonic(), 0, 0
     while process.poll() is None:
         if time.monotonic() - sampled > 0.25:
             peak, sampled = max(peak, resident_megabytes(process.pid)), time.monotonic()
         time.sleep(0.01)
-    assert process.returncode in (0, 1), process.stderr.read()
+    assert process.returncode in statuses, process.stderr and process.stderr.read()
     return time.monotonic() - began, peak
 
 

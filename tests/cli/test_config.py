@@ -52,6 +52,8 @@ def test_pyproject_toml():
         ("start = “example.com”", "line 1 .*straight quotes"),
         ("\nstart = example.com", "line 2 .*put text in quotes"),
         ('exclude = ["\\.zip"]', "single quotes"),
+        ("```toml\nmax_pages = 1\n```", "backticks"),
+        ("max_pages\xa0= 1", "no-break space"),
         ("external = False", "lower case"),
         ("max_pagse = 5", "In linkcheck.toml: There is no option 'max_pagse'"),
         ("max_pages = 1.5", "In linkcheck.toml: The option max_pages must be"),
