@@ -37,6 +37,7 @@ def run_scan(
     # A scan makes many small objects and few cycles, so collecting less often saves time.
     gc.freeze()
     gc.set_threshold(20_000)
+    gc.enable()
     process.start()
 
     assert isinstance(crawl, asyncio.Task)

@@ -1,5 +1,6 @@
 """The command's arguments. Slow imports wait until they are read, so that help comes at once."""
 
+import gc
 import inspect
 import sys
 from collections.abc import Callable
@@ -136,6 +137,7 @@ def main() -> None:
         if words[:1] == ["report"]:
             _run(report, "linkcheck report", _REPORT_HELP, words[1:])
         else:
+            gc.disable()  # imports leave no garbage, and the runner turns it on again
             signature = scan.__signature__ = _scan_signature()  # type: ignore[attr-defined]
             scan.__annotations__ = {name: each.annotation for name, each in signature.parameters.items()}
             _run(scan, "linkcheck", _SCAN_HELP, words)

@@ -64,7 +64,7 @@ def _lines(report: Report) -> Iterator[list[object]]:
 
 
 def _line(**cells: str) -> list[object]:
-    return [as_text(cells.get(name)) for name in COLUMNS]
+    return [as_text(cells[name]) if name in cells else None for name in COLUMNS]
 
 
 def as_text(cell: object) -> object:
