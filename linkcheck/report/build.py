@@ -13,7 +13,6 @@ from linkcheck.core.verdicts import FOUR_LISTS, Listing
 from linkcheck.formats.view import Report, counted
 from linkcheck.items import Occurrence, Row, Summary
 from linkcheck.options import Options
-from linkcheck.probes import Probes
 from linkcheck.report import coverage, rows
 from linkcheck.report.anchors import Anchors
 from linkcheck.report.changes import Changes
@@ -53,7 +52,7 @@ class ReportBuilder:
         self._offline = coverage.is_offline(store, scope)
         self._judge = Judge(store, scope, self._offline)
         self._anchors = Anchors(store, self._judge, self._places)
-        self._changes = Changes(store, self._judge, self._anchors, Probes(store, scope))
+        self._changes = Changes(store, self._judge, self._anchors)
         self._statuses = store.addresses.working_statuses()
         start = store.documents.text_of(scope.start_page or "")
         self._saw_an_app_shell = bool(start and start.shell)

@@ -7,7 +7,6 @@ from linkcheck.core import fragments
 from linkcheck.core.chains import follow
 from linkcheck.core.verdicts import Listing
 from linkcheck.items import Row
-from linkcheck.probes import Probes
 from linkcheck.report.anchors import Anchors
 from linkcheck.report.judge import Judge
 from linkcheck.store.history import OpenRow
@@ -20,12 +19,11 @@ _FOUND_BY_PROBE = ("soft_404", "parked")
 
 
 class Changes:
-    def __init__(self, store: Store, judge: Judge, anchors: Anchors, probes: Probes) -> None:
+    def __init__(self, store: Store, judge: Judge, anchors: Anchors) -> None:
         self._store = store
         self._history = store.history
         self._judge = judge
         self._anchors = anchors
-        self._probes = probes
         self._mode = frozenset(store.scan.mode)
         self._targets_on = lru_cache(maxsize=1024)(self._find_targets)
         self._fragments_on = lru_cache(maxsize=64)(self._find_fragments)
@@ -87,7 +85,7 @@ class Changes:
         ):
             return False  # it was tested, but not read
         if old.reason in _FOUND_BY_PROBE:
-            return old.mode - {"fragments"} <= self._mode and not self._probes.trouble(url)
+            return old.mode - {"fragments"} <= self._mode and not self._judge.probes.trouble(url)
         return True
 
     def _may_hold(self, page: str, old: OpenRow) -> bool:

@@ -35,7 +35,7 @@ class Judge:
         self._addresses = store.addresses
         self._scope = scope
         self._offline = offline
-        self._probes = Probes(store, scope)
+        self.probes = Probes(store, scope)
 
     def decide(self, address: Address) -> Decision:
         chain = follow(address.url, self._addresses.answer_of)
@@ -65,7 +65,7 @@ class Judge:
             return verdicts.SIGN_IN
         return (
             verdict
-            or self._probes.soft_404(chain, is_page=bool(address.needs & Need.PAGE))
+            or self.probes.soft_404(chain, is_page=bool(address.needs & Need.PAGE))
             or verdicts.of_redirect(chain, own)
         )
 
