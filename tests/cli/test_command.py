@@ -159,6 +159,22 @@ def test_github_gets_annotations_and_a_job_summary(scan, hostile_site):
     assert "`public/index.html:3`" in (scan.folder / "summary.md").read_text("utf-8")
 
 
+def test_a_job_summary_that_cannot_be_written_does_not_hide_the_findings(web, scan):
+    scan.env |= {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(scan.folder)}
+
+    result = scan.command(web.page("/", "/gone"))
+
+    assert (result.status, "check GITHUB_STEP_SUMMARY" in result.stdout) == (1, True)
+    assert "1 broken address found" in result.stdout
+
+
+def test_report_needs_none_of_the_scans_secrets(web, scan):
+    scan.command(web.page("/", "/gone"))
+    scan.write({"linkcheck.toml": f'start = "{web.home}"\nout = "out"\nheader = "X-Key: ${{NOT_SET}}"'})
+
+    assert scan.run("linkcheck", "report", "--format", "md").stdout.startswith("## 1 broken address")
+
+
 def test_report_writes_a_stored_scan_in_any_format(web, scan):
     web.page("/", "/gone", web.page("/fine"), "/skipped")
     scan.run("linkcheck", web.home, "--exclude", "skipped")

@@ -222,6 +222,15 @@ def test_long_lists_come_in_parts_and_lose_nothing(show):
     expect_addresses(page, "/menu", f"/gone/{many - 1}")
 
 
+def test_50_000_rows_can_be_searched(show):
+    page = show(report_of(*(finding(f"/gone/{n}.html", place(f"/p/{n}")) for n in range(50_000))))
+
+    page.get_by_role("searchbox").fill("/gone/49999.html")
+
+    expect(page.locator("#broken_links .card")).to_have_count(1, timeout=30_000)
+    expect_addresses(page, "/gone/49999.html")
+
+
 def test_a_sites_text_stays_text(show):
     text = '</script><!--<script>"><img src=x onerror=alert(1)>'
     report = report_of(
