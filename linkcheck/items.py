@@ -61,6 +61,7 @@ class Row:
     first_seen: str | None = None
     fails: bool = False
     baseline: str | None = None
+    suggestion: dict[str, Any] | None = None
 
 
 @dataclass(kw_only=True)
@@ -77,6 +78,9 @@ class Summary:
     notes: list[str]  # what the reader must know about coverage; the first says why a scan was cut short
     stats: dict[str, Any]
     trend: list[dict[str, Any]]  # for each stored scan up to this one: date, broken, checked, complete
+    site_url: str | None = None
+    learned_rules: list[dict[str, Any]] = field(default_factory=list)
+    landings: list[dict[str, Any]] = field(default_factory=list)
 
 
 @dataclass

@@ -172,6 +172,7 @@ class ReportBuilder:
         return Summary(
             start=self._options.start.url,
             folder=str(folder) if (folder := self._options.start.folder) else None,
+            site_url=self._options.site_url,
             scan=store.scan.id,
             date=store.scan.began,
             previous_date=store.previous_date,
