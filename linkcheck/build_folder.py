@@ -55,14 +55,21 @@ class BuildFolder:
 
     def pages(self) -> Iterator[File]:
         """With the symbolic links that lead outside, to a page or to a folder that may have some."""
+        return (self._file(name) for name in self._walk() if name.lower().endswith((*_PAGE_ENDINGS, "/")))
+
+    def files(self) -> Iterator[File]:
+        return (self._file(name) for name in self._walk() if not name.endswith("/"))
+
+    def _walk(self) -> Iterator[str]:
+        """The names of its files, and of the folders that lie outside it."""
         folders = [""]
         for folder in folders:
             for entry in sorted(self._entries(folder).values()):
                 is_folder = entry.endswith("/") and not entry.startswith((".", "node_modules/"))
                 if is_folder and not (self.path / folder / entry).is_symlink():
                     folders.append(folder + entry)
-                elif entry.lower().endswith(_PAGE_ENDINGS) or (is_folder and not self._holds(folder + entry)):
-                    yield self._file(folder + entry)
+                elif not entry.endswith("/") or (is_folder and not self._holds(folder + entry)):
+                    yield folder + entry
 
     def holds(self, file: File) -> bool:
         """False if a symbolic link leads out of the folder."""

@@ -15,11 +15,12 @@ from linkcheck import __version__
 from linkcheck.core import urls
 from linkcheck.core.errors import ScanError
 from linkcheck.core.failing import FAIL_ON
+from linkcheck.core.staging import Staging
 
 PROFILES = ("quick", "full", "sample")
 _LIMITS = ("max_pages", "max_requests", "max_links", "max_depth", "max_variants", "deadline")
 LIFTABLE = (*_LIMITS, "rate")
-PATHS = ("out", "baseline", "junit", "markdown")
+PATHS = ("out", "rules", "baseline", "junit", "markdown")
 Given = Mapping[str, list[str]]
 IpRange = ipaddress.IPv4Network | ipaddress.IPv6Network
 
@@ -264,6 +265,13 @@ class Options:
             placeholder="TEXT",
         ),
     ]
+    rules: Annotated[
+        Path | None,
+        Option(_or_none(_path), "A file of sites that have moved, and of soft 404s.", placeholder="FILE"),
+    ]
+    archive: Annotated[
+        bool, Option(_switch, "Ask the Wayback Machine for copies of dead outside links.", "false")
+    ]
     resume: Annotated[
         bool, Option(_switch, "Go on with the unfinished scan in `out`, if there is one.", "false")
     ]
@@ -316,6 +324,11 @@ class Options:
             "render": self.render,
         }
         return [name for name, is_on in on.items() if is_on]
+
+    @property
+    def staging(self) -> Staging | None:
+        """A build folder is taken to be at `site_url` already, but under only one of its spellings."""
+        return Staging(self.site_url, urls.folder_of(self.start.url)) if self.site_url else None
 
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> Self:

@@ -30,7 +30,7 @@ class UnaskedError(Exception):
 
 
 class Probes:
-    """`soft_404`, `likeness` and `error_page` may raise UnaskedError."""
+    """`soft_404`, `likeness`, `error_page` and `text` may raise UnaskedError."""
 
     def __init__(self, store: Store, scope: Scope) -> None:
         self._store = store
@@ -68,6 +68,8 @@ class Probes:
         return (self._scope.is_own(url) and self._scope.root) or f"{urls.origin_of(url)}/"
 
     def _by_landing(self, chain: Chain) -> Verdict | None:
+        if landings.is_named(chain, self._scope.rules.soft_404s):
+            return verdicts.LANDS_AS_NAMED.about(final_url=chain.final_url)
         if landings.is_domain_market(chain.final_url) and not landings.is_domain_market(chain.url):
             probe = self._probe(self.root(chain.url))
             if probe and landings.is_domain_market(probe.final_url):
@@ -87,7 +89,7 @@ class Probes:
 
     def _of_shared_landing(self, chain: Chain, probe: Chain) -> Verdict:
         """A host that sends everything to a sign-in form may have the page behind it."""
-        text = None if landings.is_home(probe.final_url) else self._text(probe.url)
+        text = None if landings.is_home(probe.final_url) else self.text(probe.url)
         if text and text.sign_in_form:
             return verdicts.SIGN_IN
         return verdicts.LANDS_AS_MADE_UP.about(final_url=chain.final_url)
@@ -99,7 +101,7 @@ class Probes:
         if text is None or not (own or self._scope.inspect) or url == self._scope.start_page:
             return None
         if text.for_sale and not own:
-            probe_text = self._text(self.root(url) + self._store.scan.made_up_name)
+            probe_text = self.text(self.root(url) + self._store.scan.made_up_name)
             if probe_text and probe_text.for_sale:
                 return verdicts.PARKED
         likeness = self.likeness(url, text)
@@ -112,15 +114,15 @@ class Probes:
         probe = self._probe(folder, Need.TEXT)
         if probe is None or landings.is_home(probe.final_url):
             return None
-        text = self._text(probe.url)
+        text = self.text(probe.url)
         if text is None:
             return None
-        return ErrorPage(self._store.scan.made_up_name, probe.final_url, text, self._text(self.root(folder)))
+        return ErrorPage(self._store.scan.made_up_name, probe.final_url, text, self.text(self.root(folder)))
 
     def _probe(self, folder: str, reading: int = 0) -> Chain | None:
         return self._working(folder + self._store.scan.made_up_name, Need.GET | reading)
 
-    def _text(self, url: str) -> PageText | None:
+    def text(self, url: str) -> PageText | None:
         chain = self._working(url, Need.TEXT)
         return self._store.documents.text_of(chain.final_url) if chain else None
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from scrapy.crawler import Crawler
 
 from linkcheck.core.errors import ScanError, as_scan_error
+from linkcheck.core.repair.rules import Rules
 from linkcheck.core.robots import why_kept_out
 from linkcheck.core.scope import Scope
 from linkcheck.core.soft404 import ErrorPage
@@ -43,10 +44,20 @@ class Scan:
             from linkcheck.report import baseline  # most scans have none, and are spared the import
 
             self.baseline = baseline.Baseline(options.baseline, options.update_baseline, date.today())
+        rules = Rules()
+        if options.rules:
+            from linkcheck.report.rules_file import read_rules  # likewise
+
+            rules = read_rules(options.rules, options.staging)
         self.network = Network(options)
-        signed_in = bool(self.network.credentials)
         self.scope = Scope(
-            options.exclude, options.include, options.external, options.fragments, options.inspect, signed_in
+            options.exclude,
+            options.include,
+            options.external,
+            options.fragments,
+            options.inspect,
+            signed_in=bool(self.network.credentials),
+            rules=rules,
         )
         self.robots = RobotsFiles()
         self.store = Store(options.out, options.start.url, options.mode, options.resume)
@@ -61,6 +72,11 @@ class Scan:
     @staticmethod
     def of(crawler: Crawler) -> "Scan":
         return cast(Scan, cast(Any, crawler.spider).scan)
+
+    @property
+    def has_checked_all(self) -> bool:
+        """All that the limits on pages and links allow. What is requested after that is for suggestions."""
+        return self.stopped_by is None
 
     def notes(self) -> list[str]:
         """What the reader must know that the stored facts do not tell."""

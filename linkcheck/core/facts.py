@@ -71,6 +71,7 @@ class Skip(StrEnum):
     UNSAFE = "unsafe"
     NOT_INCLUDED = "not_included"
     OFFLINE = "offline"
+    UNTRIED = "untried"  # it was wanted only for a suggestion, so the scan is complete without it
     MAX_PAGES = "max_pages"
     MAX_DEPTH = "max_depth"
     MAX_REQUESTS = "max_requests"
@@ -97,6 +98,7 @@ class Need:
     TEXT: Final = 1 << 8
     RAW: Final = 1 << 9  # robots.txt
     BROWSER: Final = 1 << 10  # for a page that is being rendered
+    WITH_LOGIN: Final = 1 << 11  # some link to it holds a user name or password
 
     MARKUP: Final = PAGE | ANCHORS | TEXT
     BODY: Final = MARKUP | STYLESHEET | SITEMAP | RAW | BROWSER

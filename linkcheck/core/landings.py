@@ -44,6 +44,34 @@ def is_home(url: str) -> bool:
     return bool(_HOME_PATH.fullmatch(urls.path_of(url)))
 
 
+def is_language(segment: str) -> bool:
+    return bool(re.fullmatch(rf"({_LANGUAGE})([-_][a-z]{{2,4}})?", segment))
+
+
+def loses_its_page(old: str, new: str, fragment: str) -> bool:
+    """Whether a deep link would become one to a home page. /#/route and /?page=7 are deep too."""
+    is_deep = not is_home(old) or ("?" in old and "?" not in new)
+    return is_deep and is_home(new) and not fragment.startswith(("/", "!"))
+
+
+def is_named(chain: Chain, soft_404s: tuple[str, ...]) -> bool:
+    """Whether it lands on one of these, and was no link to that very page. One without a query takes any."""
+    if not soft_404s:
+        return False
+    pages = {_page(chain.final_url), _page(chain.final_url.partition("?")[0])}
+    is_meant = _page(chain.url) in pages or (is_home(chain.url) and is_home(chain.final_url))
+    return not is_meant and not pages.isdisjoint(map(_page, soft_404s))
+
+
+def _page(url: str) -> tuple[str, str, str]:
+    return urls.site_of(url), urls.path_of(url).rstrip("/"), url.partition("?")[2]
+
+
+def does_a_job(url: str) -> bool:
+    """Signing out, or choosing a language, is meant to lead elsewhere."""
+    return may_act(url.partition("?")[0]) or bool(_SWITCH.match(urls.path_of(url)))
+
+
 def is_domain_market(url: str) -> bool:
     return bool(_DOMAIN_MARKET.match(url))
 
@@ -58,8 +86,6 @@ def suspect_hop(chain: Chain) -> str | None:
     for hop in reversed(chain.hops):
         name = last_segment(hop.url).lower().rsplit(".", 1)[0]
         keeps_its_name = f"/{name}/" in f"{landing}/" or f"/{name}." in landing
-        # Signing out, or choosing a language, is meant to lead elsewhere.
-        does_a_job = may_act(hop.url.partition("?")[0]) or _SWITCH.match(urls.path_of(hop.url))
-        if not (is_home(hop.url) or keeps_its_name or does_a_job):
+        if not (is_home(hop.url) or keeps_its_name or does_a_job(hop.url)):
             return hop.url
     return None

@@ -1,14 +1,16 @@
 """What belongs to the site, and what the scan may ask for and read."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from linkcheck.core import urls
 from linkcheck.core.actions import may_act
 from linkcheck.core.credentials import HIDDEN
 from linkcheck.core.facts import Need, Skip
+from linkcheck.core.repair.rules import Rules
 
 _OWN_ONLY = Need.PAGE | Need.STYLESHEET  # its sitemaps may be on another host
+_OPENED = Need.PAGE | Need.TEXT
 
 
 @dataclass
@@ -19,6 +21,7 @@ class Scope:
     fragments: bool = False
     inspect: bool = False
     signed_in: bool = False
+    rules: Rules = field(default_factory=Rules)
     # Where the start address led, and the address under which the whole site lies. Until they are known,
     # every address on the way counts as the site's own.
     start_page: str | None = None
@@ -33,12 +36,12 @@ class Scope:
             return Skip.EXCLUDED
         if not needs & Need.SAFE:
             return Skip.UNSAFE
-        if self.signed_in and (HIDDEN in url or (needs & Need.PAGE and self.is_own(url) and may_act(url))):
+        if self.signed_in and (HIDDEN in url or (needs & _OPENED and self.is_own(url) and may_act(url))):
             return Skip.UNSAFE
         return None
 
     def excludes(self, url: str) -> bool:
-        return bool(self.exclude) and any(pattern.search(url) for pattern in self.exclude)
+        return bool(self.exclude) and _finds(self.exclude, url)
 
     def reading(self, url: str, needs: int) -> int:
         """Of these needs, the ones for which the address's body is to be read."""
@@ -54,4 +57,9 @@ class Scope:
         """Whether `include` keeps one of the site's pages from being read."""
         if not self.include or self.start_page in (None, url):
             return False
-        return self.is_own(url) and not any(pattern.search(url) for pattern in self.include)
+        return self.is_own(url) and not _finds(self.include, url)
+
+
+def _finds(patterns: tuple[re.Pattern[str], ...], url: str) -> bool:
+    spellings = {url, urls.readable(url)}
+    return any(pattern.search(spelling) for pattern in patterns for spelling in spellings)

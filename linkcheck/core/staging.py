@@ -10,6 +10,9 @@ class Staging(NamedTuple):
     published: str  # both are folders
     copy: str
 
+    def as_published(self, url: str) -> str:
+        return Staging(self.copy, self.published).on_copy(url)
+
     def on_copy(self, url: str) -> str:
         if isinstance(url, Invalid) or not urls.is_within(url, self.published):
             return url

@@ -8,7 +8,7 @@ import ipaddress
 import re
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from ada_url import URL, join_url
 
@@ -16,6 +16,7 @@ UNPUBLISHED = "http://build.localhost/"  # stands for a build folder that has no
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
 _IGNORED_BY_BROWSERS = re.compile(r"^[\x00-\x20]+|[\t\n\r]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_ESCAPES_OF_NOT_ASCII = re.compile(r"(%[89a-f][0-9a-f])+", re.IGNORECASE)
 _PASSWORD = re.compile(r"^(\s*(?:\w+:)?//[^/?#:]*:)[^/?#]*@")
 
 
@@ -80,6 +81,10 @@ def without_credentials(url: str) -> str:
     return parsed.href
 
 
+def has_login(link: str) -> bool:
+    return bool(re.match(r"\s*(\w+:)?//[^/?#]*@", link))
+
+
 def hide_password(text: str) -> str:
     """A link as written, less any password in it."""
     return _PASSWORD.sub(r"\1***@", text)
@@ -88,6 +93,30 @@ def hide_password(text: str) -> str:
 def escape_bytes(text: str) -> str:
     """Percent-escape all that is not ASCII, with bytes that are not UTF-8 as they are."""
     return quote(text, bytes(range(128)), errors="surrogateescape")
+
+
+def readable(url: str) -> str:
+    """As a browser shows it: café for caf%C3%A9."""
+    return _ESCAPES_OF_NOT_ASCII.sub(lambda escapes: unquote(escapes[0], errors="surrogateescape"), url)
+
+
+def in_lower_case(url: str) -> str:
+    return escape_bytes(
+        re.sub(r"%..|[^%]+", lambda part: part[0] if "%" in part[0] else part[0].lower(), readable(url))
+    )
+
+
+def is_address(text: str) -> bool:
+    """False for the text of a link that is not valid."""
+    try:
+        return resolve(text, UNPUBLISHED) == text
+    except ValueError:
+        return False
+
+
+def names_host(text: str, host: str) -> bool:
+    """Or one of its subdomains."""
+    return bool(re.search(rf"(?<![\w-]){re.escape(host)}(?![\w-]|\.\w)", text, re.IGNORECASE))
 
 
 def origin_of(url: str) -> str:

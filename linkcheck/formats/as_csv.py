@@ -26,7 +26,8 @@ _OF_ROW = (
 _OF_PLACE = ("page", "raw", "element", "attribute", "text", "title", "file", "line")
 _UTF8_MARK = "\ufeff"  # without it, Excel does not read UTF-8
 _NOWHERE = Occurrence("", "", "", "", "", "")
-COLUMNS = ("list", *_OF_ROW, *_OF_PLACE)
+_OF_SUGGESTION = {"suggestion": "action", "suggested_url": "url", "guess": "guess", "evidence": "evidence"}
+COLUMNS = ("list", *_OF_ROW, *_OF_SUGGESTION, *_OF_PLACE)
 
 
 def write(report: Report, file: TextIO) -> None:
@@ -55,6 +56,7 @@ def _lines(report: Report) -> Iterator[list[object]]:
     for listing in Listing:
         for row in report.rows(listing):
             start = [listing, *(as_text(getattr(row, name)) for name in _OF_ROW)]
+            start += [as_text((row.suggestion or {}).get(name)) for name in _OF_SUGGESTION.values()]
             for place in report.occurrences(row.url) if row.pages else [_NOWHERE]:
                 yield start + [as_text(getattr(place, name)) for name in _OF_PLACE]
     for entry in report.resolved():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from linkcheck.core.verdicts import FOUR_LISTS
-from linkcheck.formats.view import Report, where
+from linkcheck.formats.view import Report, suggested, where
 
 _SPECIAL = "%\r\n"
 _MOST = 50  # GitHub shows no more for a job
@@ -20,7 +20,8 @@ def annotations(report: Report) -> Iterator[str]:
         if file := place.get("file"):
             properties["file"] = where(report.summary.folder, place["page"], file, None)
             properties["line"] = str(place.get("line") or 1)
-        yield _command("error", f"{row.url} on {place['page']}\n{row.advice}", properties)
+        advice = " ".join(suggested(row)).strip() or row.advice
+        yield _command("error", f"{row.url} on {place['page']}\n{advice}", properties)
 
 
 def _command(level: str, message: str, properties: dict[str, str]) -> str:

@@ -6,6 +6,7 @@ The scripts draw the lists in full, from the tables of html_data.
 
 import base64
 import hashlib
+import json
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple, TextIO
@@ -48,8 +49,13 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"number": "{:,}".format, "counted": view.counted}
+    environment.filters |= {"number": "{:,}".format, "counted": view.counted, "toml": as_toml}
     return environment
+
+
+def as_toml(text: str) -> str:
+    """Single quotes keep a pattern readable. JSON's strings are TOML's too."""
+    return json.dumps(text) if "'" in text else f"'{text}'"
 
 
 @cache

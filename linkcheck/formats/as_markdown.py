@@ -5,7 +5,7 @@ from itertools import islice
 from typing import TextIO
 
 from linkcheck.core.verdicts import FOUR_LISTS
-from linkcheck.formats.view import TITLES, Report, counted, where
+from linkcheck.formats.view import TITLES, Report, counted, suggested, where
 from linkcheck.items import Row
 
 ROWS_A_LIST = 25
@@ -45,7 +45,11 @@ def _row(report: Report, row: Row) -> str:
         places = _code(where(report.summary.folder, place["page"], place.get("file"), place.get("line")))
     if row.page_count > 1:
         places += f" and {counted(row.page_count - 1, 'other page')}"
-    return f"| {_code(row.url)}{mark} | {_text(row.message[:_MAX_CELL])} | {places} |\n"
+    what = _text(row.message[:_MAX_CELL])
+    wording, url = suggested(row)
+    if wording and url != row.final_url:
+        what += f". {wording} {_code(url) if url else ''}".rstrip()
+    return f"| {_code(row.url)}{mark} | {what} | {places} |\n"
 
 
 def _code(text: str) -> str:

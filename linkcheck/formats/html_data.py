@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from linkcheck.core.verdicts import Listing
 from linkcheck.formats import html_sections
-from linkcheck.formats.view import Report
+from linkcheck.formats.view import Report, suggested
 from linkcheck.items import Row
 
 BATCH_SIZE = 2000
@@ -56,6 +56,7 @@ def _records(report: Report) -> Iterator[tuple[str, Record]]:
 
 def _row_record(report: Report, listing: Listing, row: Row) -> Record:
     compared = bool(report.summary.previous_date)  # in a first scan all is new, which tells nothing
+    suggestion = row.suggestion or {}
     return (
         listing,
         row.url,
@@ -72,6 +73,9 @@ def _row_record(report: Report, listing: Listing, row: Row) -> Record:
         compared and row.change == "new",
         row.first_seen if compared else None,
         row.baseline,
+        suggestion.get("action"),
+        *suggested(row),
+        suggestion.get("evidence"),
     )
 
 

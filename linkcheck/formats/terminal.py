@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from linkcheck.core.verdicts import FOUR_LISTS, Listing
-from linkcheck.formats.view import TITLES, Report, counted, where
+from linkcheck.formats.view import TITLES, Report, counted, suggested, where
 from linkcheck.items import Row
 
 _MAX_LINE = 400
@@ -67,6 +67,8 @@ def _closing(report: Report, folder: Path) -> Iterator[Line]:
         yield Line("", f"Not checked: {report.not_checked_text}")
     if known := report.summary.stats["known"]:
         yield Line("", f"Known from the baseline: {known:,}")
+    if moves := report.summary.stats.get("replaceable"):
+        yield Line("", f"With a verified replacement: {moves:,}. To apply them: linkcheck fix SOURCE_DIR")
     if report.changes:
         yield Line("", report.changes)
     yield Line("", "")
@@ -82,6 +84,9 @@ def _row(
         marks += f"  (known: {row.baseline})" if row.baseline else "  (known)"
     yield _short(_COLOURS[listing] if row.baseline is None else "dim", f"  {row.url}{marks}")
     yield _short("", f"    {row.message}. {row.advice}" if advise else f"    {row.message}")
+    wording, url = suggested(row)
+    if wording and (advise or url) and url != row.final_url:  # or the message has said it
+        yield _short("green", f"    {wording} {url}".rstrip())
     for place in row.pages[:most_places]:
         yield _short("dim", f"    on {_place(report, place)}")
     if row.page_count > most_places:

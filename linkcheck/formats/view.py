@@ -23,6 +23,13 @@ WHY_NOT_CHECKED = {
     "limit": "not reached",
     "offline": "the network was down",
 }
+_SUGGESTIONS = {
+    ("move", False): "Change it to",
+    ("move", True): "It is probably",
+    ("archive", False): "Use the archived copy",
+    ("archive", True): "Look for a copy at",
+    ("remove", False): "Remove it: there is no archived copy",
+}
 
 
 @dataclass(frozen=True)
@@ -81,6 +88,13 @@ class Report:
     def not_checked_text(self) -> str:
         counts = self.not_checked_counts.most_common()
         return ", ".join(f"{count:,} {WHY_NOT_CHECKED[reason]}" for reason, count in counts)
+
+
+def suggested(row: Row) -> tuple[str, str]:
+    """What to do, and the address that goes with it. Both are empty if the link is to be left."""
+    suggestion = row.suggestion or {}
+    wording = _SUGGESTIONS.get((suggestion.get("action", ""), suggestion.get("guess", False)), "")
+    return wording, suggestion.get("url", "")
 
 
 def where(folder: str | None, page: str, file: str | None, line: int | None) -> str:

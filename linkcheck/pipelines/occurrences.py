@@ -82,6 +82,9 @@ class Occurrences:
                 if url is None:
                     links.raws[index], links.texts[index] = "data:", ""
         if "@" in "".join(links.raws):
+            for raw, url in zip(links.raws, found, strict=True):
+                if url and urls.has_login(raw):
+                    want(url, needs | Need.WITH_LOGIN, depth)
             for column in links:
                 column[:] = [urls.hide_password(text) if "@" in text else text for text in column]
         return [ids[url] for url in found]

@@ -18,6 +18,7 @@ from linkcheck.report.anchors import Anchors
 from linkcheck.report.changes import Changes
 from linkcheck.report.judge import Decision, Judge
 from linkcheck.report.places import Places
+from linkcheck.report.suggestions import Suggestions
 from linkcheck.store.findings import Findings
 from linkcheck.store.store import Store
 
@@ -42,7 +43,7 @@ class ReportBuilder:
         if baseline:
             baseline.place_at(_top_of_site(scope, options))
         self._places = Places(folder)
-        self._failing = self._known = self._beside_the_site = 0
+        self._failing = self._known = self._replaceable = self._beside_the_site = 0
         self._saw_every_link = not options.exclude
         self._store = store
         self._scope = scope
@@ -51,6 +52,7 @@ class ReportBuilder:
         self._findings = store.findings
         self._offline = coverage.is_offline(store, scope)
         self._judge = Judge(store, scope, self._offline)
+        self._suggestions = Suggestions(store, scope, options, self._judge, folder)
         self._anchors = Anchors(store, self._judge, self._places)
         self._changes = Changes(store, self._judge, self._anchors)
         self._statuses = store.addresses.working_statuses()
@@ -97,7 +99,8 @@ class ReportBuilder:
                 with_row[address.id] = address.url
         self._findings.add_occurrences(self._occurrences(with_row))
         for address_id, url in with_row.items():
-            self._add_row(url, self._judge.decide(self._store.addresses.get(address_id)))
+            address = self._store.addresses.get(address_id)
+            self._add_row(url, address, self._judge.decide(address))
 
     def _note_gaps(self, address: Address, decision: Decision) -> None:
         if not self._scope.is_own(address.url):
@@ -114,9 +117,10 @@ class ReportBuilder:
             with_row[url] = address_id
             self._findings.add_occurrences([(url, place)])
         for url, address_id in with_row.items():
-            decision = self._judge.decide(self._store.addresses.get(address_id))
+            address = self._store.addresses.get(address_id)
+            decision = self._judge.decide(address)
             self._count(decision)
-            self._add_row(url, replace(decision, verdict=verdicts.MISSING_FRAGMENT))
+            self._add_row(url, address, replace(decision, verdict=verdicts.MISSING_FRAGMENT))
 
     def _occurrences(self, wanted: dict[int, str]) -> Iterator[tuple[str, Occurrence]]:
         for document, targets in self._store.documents.linking_to(wanted.keys()):
@@ -127,7 +131,7 @@ class ReportBuilder:
         answer = decision.chain.answer
         self._statuses[str(answer.status) if answer and answer.status else "none"] += 1
 
-    def _add_row(self, url: str, decision: Decision) -> None:
+    def _add_row(self, url: str, address: Address, decision: Decision) -> None:
         assert decision.verdict
         self._saw_an_app_shell |= decision.verdict is verdicts.APP_SHELL
         row = rows.describe(url, decision)
@@ -137,6 +141,8 @@ class ReportBuilder:
             listing = rows.listing_of(row, decision.verdict.listing)
             self._changes.date(row, listing)
             self._weigh(row, listing)
+            row.suggestion = self._suggestions.of(address, decision, row.first_seen or "").as_field()
+            self._replaceable += "url" in row.suggestion and not row.suggestion["guess"]
             self._findings.add_row(listing, row)
 
     def _weigh(self, row: Row, listing: Listing) -> None:
@@ -180,6 +186,8 @@ class ReportBuilder:
             stopped_by=cut_short_by[0] if cut_short_by else None,
             notes=notes,
             trend=[*store.earlier_trend(), now][-self._options.keep :],
+            learned_rules=self._suggestions.moves.redirects.learned_rules(),
+            landings=self._suggestions.moves.redirects.shared_landings(),
             stats={
                 "pages_read": pages_read,
                 "pages_known": pages_known if pages_known > pages_read else None,
@@ -188,6 +196,7 @@ class ReportBuilder:
                 "broken_percent": round(100 * broken / checked, 2) if checked else 0.0,
                 "failing": self._failing,
                 "known": self._known,
+                "replaceable": self._replaceable,
                 "statuses": dict(sorted(self._statuses.items())),
             },
         )

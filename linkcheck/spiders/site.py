@@ -8,8 +8,9 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 
-from linkcheck.core.facts import Address, Skip
+from linkcheck.core.facts import FORBIDDEN, Address, Skip
 from linkcheck.crawl.cache import Cache
+from linkcheck.crawl.candidates import try_candidates
 from linkcheck.crawl.dispatcher import Dispatcher
 from linkcheck.crawl.error_pages import ErrorPages
 from linkcheck.crawl.parsers import Parsers
@@ -18,9 +19,13 @@ from linkcheck.crawl.resume import require_rest_to_be_over, restore_frontier, re
 from linkcheck.crawl.second_look import queue_doubts
 from linkcheck.crawl.sitemaps import find_sitemaps
 from linkcheck.crawl.start import cannot_scan, open_start, require_no_error_page, want_all_pages
+from linkcheck.crawl.wayback import ask_the_archive
 from linkcheck.formats.view import Report
 from linkcheck.items import Checked, Skipped, Tally
 from linkcheck.options import Options
+from linkcheck.report import coverage
+from linkcheck.report.judge import Judge
+from linkcheck.report.suggestions import Suggestions
 from linkcheck.scan import Scan
 from linkcheck.transport.fetch import send
 from linkcheck.transport.messages import Check, RefusedError
@@ -71,13 +76,14 @@ class SiteSpider(Spider):
             async with deadline:
                 await self._open_the_site()
                 await self._empty_the_frontier()
+                await self._look_for_repairs()
         except Exception as error:
             if not deadline.expired():
                 scan.fail(error)
-            elif scan.started:
-                scan.stopped_by = "deadline"
-            else:
+            elif not scan.started:
                 scan.fail(cannot_scan(scan.options.start.url, "the deadline came first", "raise it"))
+            elif not scan.has_checked_all:
+                scan.stopped_by = "deadline"
         self.crawler.engine.unpause()
         if scan.failure:
             raise CloseSpider("failed", error=True)
@@ -113,6 +119,16 @@ class SiteSpider(Spider):
             await self._dispatcher.run()
         self.scan.stopped_by = Skip.MAX_REQUESTS if self._dispatcher.halted else None
 
+    async def _look_for_repairs(self) -> None:
+        """Whatever ends this early costs suggestions, and leaves the scan complete."""
+        scan = self.scan
+        if scan.has_checked_all:
+            judge = Judge(scan.store, scan.scope, coverage.is_offline(scan.store, scan.scope))
+            suggestions = Suggestions(scan.store, scan.scope, scan.options, judge, scan.network.folder)
+            await try_candidates(scan, self._dispatcher, judge, suggestions.moves)
+            if scan.options.archive:
+                await ask_the_archive(self.crawler, judge, suggestions)
+
     async def _visit(self, address: Address) -> None:
         reading = self.scan.frontier.reading(address.url, address.needs, address.depth)
         await self._process(self._cache.result_for(address, reading) or await self._check(address, reading))
@@ -123,7 +139,8 @@ class SiteSpider(Spider):
             return await self._reader.read(address, reply)
         except RefusedError as refusal:
             self._dispatcher.halted |= refusal.why is Skip.MAX_REQUESTS
-            return Skipped(address, refusal.why)
+            is_no_loss = self.scan.has_checked_all and refusal.why not in FORBIDDEN
+            return Skipped(address, Skip.UNTRIED if is_no_loss else refusal.why)
 
     async def _process(self, item: Checked | Skipped) -> None:
         await self.crawler.engine.scraper.itemproc.process_item_async(item)

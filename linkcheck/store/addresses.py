@@ -15,9 +15,8 @@ _ANSWER = """coalesce(answers.url, addresses.url), status, fault, detail, method
 _ANSWERED = "addresses JOIN answers ON address = id WHERE scan = ?"
 _LINKED = f"addresses LEFT JOIN answers ON address = id WHERE scan = ? AND needs & {Need.LINKED}"
 _HAS_TEXT = "EXISTS (SELECT 1 FROM texts WHERE texts.address = id)"
-_PLAINLY_WORKS = (
-    f"coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0) AND NOT {_HAS_TEXT}"
-)
+_SUCCEEDED = "coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0)"
+_PLAINLY_WORKS = f"{_SUCCEEDED} AND NOT {_HAS_TEXT}"
 
 
 class Addresses:
@@ -102,6 +101,14 @@ class Addresses:
     def valid_links(self) -> Iterator[Address]:
         """In the order in which they were found."""
         query = f"SELECT {_ADDRESS} FROM {_LINKED} AND fault IS NOT '{Fault.INVALID_URL}' ORDER BY id"
+        return (Address(*row) for row in self._db.execute(query, (self._scan,)))
+
+    def linked_and_working(self) -> Iterator[str]:
+        """Those that answered with success, and not through a redirect."""
+        return self._answered(f"needs & {Need.LINKED} AND {_SUCCEEDED}")
+
+    def redirecting(self) -> Iterator[Address]:
+        query = f"SELECT {_ADDRESS} FROM {_LINKED} AND (location NOTNULL OR via NOTNULL)"
         return (Address(*row) for row in self._db.execute(query, (self._scan,)))
 
     def open_to_doubt(self) -> list[Address]:

@@ -12,7 +12,7 @@ from linkcheck.core.errors import ScanError
 
 FILE_NAME = "store.sqlite"
 # Step N takes a store from format N - 1 to format N. A released step never changes.
-MIGRATIONS = [files("linkcheck.store").joinpath("migrations", name).read_text("utf-8") for name in ("1.sql",)]
+MIGRATIONS = [(files("linkcheck.store") / "migrations" / f"{step}.sql").read_text("utf-8") for step in (1, 2)]
 _APPLICATION_ID = 0x4C4E4B43  # "LNKC"
 
 

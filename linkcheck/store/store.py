@@ -9,6 +9,7 @@ from linkcheck.core import urls
 from linkcheck.core.errors import ScanError
 from linkcheck.store import database
 from linkcheck.store.addresses import Addresses
+from linkcheck.store.captures import Captures
 from linkcheck.store.documents import Documents
 from linkcheck.store.findings import Findings
 from linkcheck.store.history import History
@@ -49,6 +50,7 @@ class Store:
         self.addresses = Addresses(db, self.scan.id)
         self.documents = Documents(db, self.scan.id)
         self.findings = Findings(db, self.scan.id)
+        self.captures = Captures(db)
         self.history = History(db, self.scan.id, self._earlier[-1].id if self._earlier else None)
 
     def _choose_scan(self, known: list[ScanRecord], start: str, mode: list[str]) -> ScanRecord:

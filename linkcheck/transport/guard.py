@@ -23,9 +23,12 @@ class Guard:
         return [ip for ip in ips if self._permits(_unwrapped(ip_address(ip)))]
 
     def _permits(self, ip: IPv4Address | IPv6Address) -> bool:
-        if any(ip in network for network in self._allowed):
-            return True
-        return ip.is_global and not ip.is_multicast and not any(ip in network for network in _ALSO_PRIVATE)
+        return any(ip in network for network in self._allowed) or is_public(str(ip))
+
+
+def is_public(text: str) -> bool:
+    ip = _unwrapped(ip_address(text))
+    return ip.is_global and not ip.is_multicast and not any(ip in network for network in _ALSO_PRIVATE)
 
 
 def _unwrapped(ip: IPv4Address | IPv6Address) -> IPv4Address | IPv6Address:

@@ -83,7 +83,7 @@ class HttpHandler(BaseDownloadHandler):
         # After a failure, a kept connection may be the cause, and so may a strict parser.
         tolerant = request.fresh_connection or origin.origin in self._sloppy_origins
         try:
-            async with self._patience.waiting_for(origin):
+            async with self._patience.waiting_for(origin, request.least_timeout):
                 return await self._session(proxy is not None, tolerant).request(
                     request.method,
                     _verbatim(request),

@@ -36,7 +36,8 @@ class Check(Request):
         self.refusals = 0  # by a rate limit
         self.outages = 0
         self.is_side_question = False  # asked while another request waits for the answer
-        self.fixed_method = False  # a browser has chosen it
+        self.fixed_method = False  # a browser, or an API, has chosen it
+        self.least_timeout = 0.0
 
 
 class Reply(Response):

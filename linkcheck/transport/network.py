@@ -7,9 +7,7 @@ from typing import Any, cast
 from scrapy.crawler import Crawler
 
 from linkcheck.build_folder import BuildFolder
-from linkcheck.core import urls
 from linkcheck.core.credentials import Credentials
-from linkcheck.core.staging import Staging
 from linkcheck.core.urls import Parts
 from linkcheck.options import Options
 from linkcheck.transport.guard import Guard
@@ -28,8 +26,7 @@ class Network:
         self.credentials = Credentials(options.start.url, options.start.login, options.header)
         start = options.start
         self.folder = BuildFolder(start.folder, start.url) if start.folder else None
-        # A build folder is taken to be at `site_url` already, but under only one of its spellings.
-        self.staging = Staging(options.site_url, urls.folder_of(start.url)) if options.site_url else None
+        self.staging = options.staging
         self.proxies = Proxies()
         self.resolver = GuardedResolver(Guard(options.start.url, options.allow_networks), options.timeout)
         self.requests_sent = 0

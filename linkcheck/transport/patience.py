@@ -22,10 +22,10 @@ class Patience:
         return origin in self._given_up
 
     @asynccontextmanager
-    async def waiting_for(self, origin: Parts) -> AsyncIterator[None]:
+    async def waiting_for(self, origin: Parts, at_least: float) -> AsyncIterator[None]:
         """Raises ExchangeError when the time is up."""
         began = monotonic()
-        timeout = asyncio.timeout(self._seconds)
+        timeout = asyncio.timeout(max(self._seconds, at_least))
         self._waiting[timeout] = origin
         try:
             async with timeout:

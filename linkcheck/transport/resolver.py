@@ -6,7 +6,7 @@ from time import monotonic
 
 from linkcheck.core import urls
 from linkcheck.core.facts import Fault
-from linkcheck.transport.guard import Guard
+from linkcheck.transport.guard import Guard, is_public
 from linkcheck.transport.messages import ExchangeError
 from linkcheck.transport.threads import in_thread
 
@@ -28,7 +28,7 @@ class GuardedResolver:
         """The addresses to connect to. Raises ExchangeError if there are none."""
         key = (origin.host, origin.port)
         if self._good_until.get(origin.origin, 0) < monotonic():
-            ips = [origin.host] if urls.as_ip(origin.host) else await self._look_up(origin.host)
+            ips = await self._look_up(origin.host)
             permitted = self._guard.permitted(origin, ips)
             if not permitted:
                 raise ExchangeError(Fault.PRIVATE_ADDRESS, ips[0])
@@ -36,10 +36,22 @@ class GuardedResolver:
             self._good_until[origin.origin] = monotonic() + _KEEP_SECONDS
         return self._vetted[key]
 
+    async def is_on_an_intranet(self, host: str) -> bool:
+        """A name that leads to loopback is taken for a public one, which a hosts file points at a mirror."""
+        try:
+            ips = await self._look_up(host)
+        except ExchangeError:
+            return False
+        return not all(is_public(ip) or urls.is_this_machine(ip) for ip in ips)
+
     def forget(self, origin: urls.Parts) -> None:
         self._good_until.pop(origin.origin, None)
 
     async def _look_up(self, host: str) -> list[str]:
+        if urls.as_ip(host):
+            return [host]
+        if not urls.fits_dns(host):
+            raise ExchangeError(Fault.NO_SUCH_DOMAIN)
         lookup = self._lookups.get(host)
         if lookup is None:
             lookup = self._lookups[host] = in_thread(lambda: _ask_system(host))

@@ -2,6 +2,7 @@
 
 const FIRST_PLACES_OF_ROW = 3;
 const FIRST_PLACES_OF_PAGE = 25;
+const LONGEST_EVIDENCE = 1000;
 const CERTAINTIES = {
   confirmed: "The answer leaves no doubt",
   probable: "Very likely, but worth a look",
@@ -85,7 +86,18 @@ function diagnosisOf(row) {
     element("p", element("b.message", siteText(row.message), "."), " ", row.advice),
     row.baseline && element("p.quiet", "Known: ", siteText(row.baseline)),
     row.hops.length && chainOf(row),
+    row.evidence && suggestionOf(row),
   ];
+}
+
+function suggestionOf({ action, remedy, newUrl, evidence }) {
+  return element(
+    `p.suggestion.${action}`,
+    element("b", remedy || "No replacement"),
+    " ",
+    newUrl && linkTo(newUrl),
+    element("span.quiet", siteText(evidence, LONGEST_EVIDENCE)),
+  );
 }
 
 function chainOf({ hops, finalUrl, status }) {

@@ -16,11 +16,11 @@ async function readTable(name, take) {
 
 function rowOf([
   list, url, isLink, status, certainty, kind, internal, message, advice, hops, finalUrl, pageCount, isNew,
-  firstSeen, baseline,
+  firstSeen, baseline, action, remedy, newUrl, evidence,
 ]) {
   return {
     list, url, isLink, status, certainty, kind, internal, message, advice, hops, finalUrl, pageCount, isNew,
-    firstSeen, baseline, places: [], searchText: null,
+    firstSeen, baseline, action, remedy, newUrl, evidence, places: [], searchText: null,
   };
 }
 

@@ -13,8 +13,8 @@ function element(selector, ...children) {
 }
 
 /** A site's text: of a length that fits, and unable to turn the direction of the words around it. */
-function siteText(text) {
-  return element("bdi", text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text);
+function siteText(text, longest = LONGEST_TEXT) {
+  return element("bdi", text.length > longest ? `${text.slice(0, longest)}…` : text);
 }
 
 function number(count) {

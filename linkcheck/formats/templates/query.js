@@ -6,6 +6,7 @@ const FILTERS = {
   certainty: (row) => row.certainty,
   kind: (row) => row.kind,
   site: (row) => (row.internal ? "own site" : "other sites"),
+  suggestion: (row) => row.action,
   change: (row) => row.firstSeen && (row.isNew ? "new" : "seen before"),
 };
 
@@ -46,7 +47,8 @@ const textOfPage = (page) => (page.searchText ??= searchable(page.url, page.titl
 const textOfWording = (wording) => (wording.searchText ??= searchable(wording.text, wording.raw));
 const textOfEntry = (entry) => (entry.searchText ??= searchable(entry.url, entry.remark));
 const textOfRow = (row) => (row.searchText ??= searchable(
-  row.url, row.message, row.status, row.finalUrl, row.baseline === null ? "" : `known ${row.baseline}`,
+  row.url, row.message, row.status, row.finalUrl, row.newUrl,
+  row.baseline === null ? "" : `known ${row.baseline}`,
 ));
 
 function wordsOf(search) {

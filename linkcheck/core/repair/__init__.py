@@ -1,0 +1,1 @@
+"""What a link should become."""

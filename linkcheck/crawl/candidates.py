@@ -1,0 +1,28 @@
+"""Once all links are checked: tests the addresses that dead ones may have moved to."""
+
+from linkcheck.core import urls
+from linkcheck.core.facts import Need
+from linkcheck.crawl.dispatcher import Dispatcher
+from linkcheck.report.judge import Judge
+from linkcheck.report.moves import Moves
+from linkcheck.scan import Scan
+
+
+async def try_candidates(scan: Scan, dispatcher: Dispatcher, judge: Judge, moves: Moves) -> None:
+    """Each round asks one more thing for each link: a candidate, its host's probe, or the next candidate."""
+    failing = list(scan.store.addresses.linked(working=False))
+    searching = [each for each in failing if urls.is_address(each.url) and moves.has_candidates(each.url)]
+    asked: set[tuple[str, int]] = set()
+    while searching and not dispatcher.halted:
+        judge.probes.error_page.cache_clear()
+        questions = {}
+        for address in searching:
+            unasked = moves.search(address, judge.decide(address)).unasked
+            if new := [each for each in unasked if each not in asked]:
+                questions[address.id] = new[0]
+        searching = [address for address in searching if address.id in questions]
+        for address in searching:
+            url, needs = questions[address.id]
+            asked.add((url, needs))
+            scan.frontier.want(url, needs | Need.UNLINKED, address.depth)
+        await dispatcher.run()
