@@ -11,7 +11,7 @@ from linkcheck.cli import display
 from linkcheck.cli.config import options_from
 from linkcheck.core.errors import ScanError
 from linkcheck.formats import as_csv, as_json, terminal
-from linkcheck.formats.files import WRITERS, write_files
+from linkcheck.formats.files import RULE_FILES, WRITERS, write_files
 from linkcheck.formats.terminal import Line
 from linkcheck.formats.view import Report
 from linkcheck.report import export
@@ -78,6 +78,8 @@ def _choose_format(form: str | None, output: Path | None, everything: bool) -> s
     choices = ("csv", "json") if everything else ("terminal", *WRITERS)
     if form:
         form = _BY_ENDING.get(f".{form.lower()}", form.lower())
+    elif output and output.name in RULE_FILES:
+        form = RULE_FILES[output.name]
     else:
         form = _BY_ENDING.get(output.suffix.lower() if output else "", choices[0])
     if form not in choices:

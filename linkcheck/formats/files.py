@@ -1,12 +1,21 @@
 """Writes the report's files, so that none is ever seen half written."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TextIO
 
 from linkcheck.core.errors import ScanError
-from linkcheck.formats import as_csv, as_html, as_json, as_junit, as_markdown
+from linkcheck.formats import (
+    as_apache,
+    as_csv,
+    as_html,
+    as_json,
+    as_junit,
+    as_markdown,
+    as_nginx,
+    as_redirects,
+)
 from linkcheck.formats.view import Report
 
 WRITERS: dict[str, Callable[[Report, TextIO], None]] = {
@@ -15,13 +24,22 @@ WRITERS: dict[str, Callable[[Report, TextIO], None]] = {
     "json": as_json.write,
     "junit": as_junit.write,
     "markdown": as_markdown.write,
+    "nginx": as_nginx.write,
+    "apache": as_apache.write,
+    "redirects": as_redirects.write,
 }
+RULE_FILES = {"redirects.nginx.conf": "nginx", "redirects.apache.conf": "apache", "_redirects": "redirects"}
 
 
 def write_files(
-    writers: Mapping[Path, Callable[[TextIO], object]], once_drafted: Callable[[], None] = lambda: None
+    writers: Mapping[Path, Callable[[TextIO], object]],
+    once_drafted: Callable[[], None] = lambda: None,
+    stale: Iterable[Path] = (),
 ) -> None:
-    """If one cannot be written, or `once_drafted` fails, all stay as they were. Raises OSError."""
+    """If one cannot be written, or `once_drafted` fails, all stay as they were. Raises OSError.
+
+    The `stale` files are removed once the others are in place.
+    """
     drafts: dict[Path, Path] = {}
     try:
         for path, write in writers.items():
@@ -37,6 +55,8 @@ def write_files(
         once_drafted()
         for path, draft in drafts.items():
             draft.replace(path)
+        for path in stale:
+            path.unlink(missing_ok=True)
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)

@@ -8,7 +8,9 @@ from typing import Self, TextIO
 from scrapy.crawler import Crawler
 
 from linkcheck.core.errors import ScanError
-from linkcheck.formats.files import WRITERS, write_files
+from linkcheck.formats.files import RULE_FILES, WRITERS, write_files
+from linkcheck.formats.moves import has_moves
+from linkcheck.formats.redirect_file import is_someone_elses
 from linkcheck.pipelines.feeds import Feeds
 from linkcheck.report.build import ReportBuilder
 from linkcheck.scan import Scan
@@ -43,6 +45,9 @@ class Reports:
         report = builder.build(scan.stopped_by, scan.notes())
         options = scan.options
         files = {options.out / f"report.{form}": form for form in ("csv", "html", "json")}
+        rule_files = _rule_files(options.out)
+        if has_moves(report):
+            files |= rule_files
         files |= {
             path: form for form, path in (("junit", options.junit), ("markdown", options.markdown)) if path
         }
@@ -52,7 +57,7 @@ class Reports:
         if scan.baseline and options.update_baseline:
             writers[scan.baseline.path] = partial(scan.baseline.write, builder.is_fixed)
         try:
-            write_files(writers, self._commit)
+            write_files(writers, self._commit, stale=rule_files.keys() - writers.keys())
         except OSError as error:
             raise cannot_write(
                 Path(error.filename).parent if error.filename else options.out, error
@@ -65,3 +70,8 @@ class Reports:
         self._scan.store.scan.progress.reported = True
         self._scan.store.prune(self._scan.options.keep)
         self._scan.save()
+
+
+def _rule_files(out: Path) -> dict[Path, str]:
+    """Those that a scan may replace or remove, and their formats."""
+    return {out / name: form for name, form in RULE_FILES.items() if not is_someone_elses(out / name)}

@@ -1,0 +1,67 @@
+"""What the files of redirect rules share: their layout, and what web servers have in common."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TextIO
+
+from linkcheck.formats.moves import Move
+
+_FIRST_LINE = "# Redirects for moved pages, written by linkcheck.\n"
+_LONGEST_IN_COMMENT = 200  # a comment that is too long breaks a configuration too
+_REFUSED_ESCAPE = re.compile(r"%00|%(?![0-9A-Fa-f]{2})")
+
+
+class InexpressibleError(Exception):
+    """Its text says why the format has no safe rule for a move."""
+
+
+def write_rules(file: TextIO, head: str, moves: Iterable[Move], rule_for: Callable[[Move], str]) -> None:
+    file.write(f"{_FIRST_LINE}{head}\n")
+    for move in moves:
+        file.write(f"\n{_entry(move, rule_for)}\n")
+
+
+def is_someone_elses(path: Path) -> bool:
+    """`out` may be a folder in which the site keeps a `_redirects` of its own."""
+    try:
+        with path.open(encoding="utf-8", errors="replace") as file:
+            return file.readline(len(_FIRST_LINE)) != _FIRST_LINE
+    except OSError:
+        return path.exists()
+
+
+def _entry(move: Move, rule_for: Callable[[Move], str]) -> str:
+    if move.obstacle:
+        return _left_out(move, move.obstacle)
+    if _REFUSED_ESCAPE.search(move.old_path):
+        return _left_out(move, "servers refuse a path with %00 or a stray % before they read any rule")
+    try:
+        rule = rule_for(move)
+    except InexpressibleError as why:
+        return _left_out(move, str(why))
+    return f"# A guess: check that this is the right page.\n{rule}" if move.guess else rule
+
+
+def _left_out(move: Move, why: str) -> str:
+    """An address never ends the line: after a backslash, Apache would take the next line for more of it."""
+    addresses = " -> ".join(_shortened(address) for address in (move.old, move.new) if address)
+    return f"# Left out: {addresses} ({why})"
+
+
+def _shortened(address: str) -> str:
+    return address if len(address) <= _LONGEST_IN_COMMENT else f"{address[:_LONGEST_IN_COMMENT]}..."
+
+
+def as_pattern(text: str) -> str:
+    """A regular expression for just this text, with nothing in it that a configuration's parser reads."""
+    return re.sub(r"[^\w/%=&,~-]", _escape, text)
+
+
+def _escape(match: re.Match[str]) -> str:
+    return f"\\{match[0]}" if match[0] in ".?+*()" else f"\\x{ord(match[0]):02x}"
+
+
+def as_location(new: str) -> str:
+    """Browsers take //a for the host a, and /.//a for the path //a."""
+    return f"/.{new}" if new.startswith("//") else new
