@@ -23,7 +23,7 @@ class _Record:
 
     lately: dict[str, float] = field(default_factory=dict)  # addresses, and when
     in_a_row: int = 0
-    cured: int = 0  # addresses that were accepted after a pause
+    cured: int = 0  # addresses that were accepted after a pause, or on a retry
     not_cured: int = 0
     ask_start_at: int = RUN  # the count `in_a_row` at which to ask for the start page
     start_refused: bool = False
@@ -52,7 +52,7 @@ class Refusals(Policy):
         name = request.origin.host
         if response.status not in REFUSALS:
             if response.status and (record := self._records.get(name)):
-                record.cured += bool(request.refusals)
+                record.cured += bool(request.refusals or request.retries)
                 record.in_a_row, record.ask_start_at, record.start_refused = 0, RUN, False
             return response
         is_explained = response.answer.fault or (response.status == 503 and "Retry-After" in response.fields)

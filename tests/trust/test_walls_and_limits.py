@@ -103,7 +103,7 @@ def test_a_closed_part_of_the_site_is_no_block(web, scan):
 
 def test_a_site_that_limits_with_503_is_scanned_slowly_and_in_full(web, scan):
     web.otherwise("site", limited(10, Serve(status=503), [web.url("/39"), web.url("/sitemap.xml")]))
-    failing = [web.serve(f"/failing/{n}", status=503) for n in range(2)]
+    failing = [web.serve(f"/failing/{n}", status=503) for n in range(4)]
     web.page("/", *(f"/{n}.png" for n in range(39)), "/39", *failing)
 
     result = scan(exclude="/lc")
