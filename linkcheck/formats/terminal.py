@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from linkcheck.core.verdicts import FOUR_LISTS, Listing
+from linkcheck.formats.moves import has_moves
 from linkcheck.formats.view import TITLES, Report, counted, suggested, where
 from linkcheck.items import Row
 
@@ -69,6 +70,8 @@ def _closing(report: Report, folder: Path) -> Iterator[Line]:
         yield Line("", f"Known from the baseline: {known:,}")
     if moves := report.summary.stats.get("replaceable"):
         yield Line("", f"With a verified replacement: {moves:,}. To apply them: linkcheck fix SOURCE_DIR")
+    if has_moves(report):
+        yield Line("", f"Redirect rules for your server are in {folder}")
     if report.changes:
         yield Line("", report.changes)
     yield Line("", "")
