@@ -312,3 +312,14 @@ def test_rows_are_written_as_they_are_read():
     as_html.write(replace(report, occurrences=occurrences), file)
 
     assert len(written_by_then) > 2
+
+
+def test_suggestions_show_with_their_evidence(web, scan, show):
+    web.page("/", "/gone", "/blog/tomato-seeds", new := web.page("/articles/tomato-seeds"))
+
+    page = show(scan().html)
+    page.locator("select[name=suggestion]").select_option("move")
+
+    expect_addresses(page, web.url("/blog/tomato-seeds"))
+    expect(page.locator(".suggestion a")).to_have_attribute("href", new)
+    expect(page.locator(".suggestion")).to_contain_text("A search of the site for its name")
