@@ -23,6 +23,7 @@ Examples:
   linkcheck ./public --site-url https://example.com/docs/ --fragments
   linkcheck localhost:8000 --no-external --junit links.xml
   linkcheck report --help                 write a stored scan again
+  linkcheck fix --help                    put the suggested addresses into your sources
 
 Each option can also stand in linkcheck.toml, or in the environment as LINKCHECK_NAME.
 
@@ -36,6 +37,16 @@ Examples:
   linkcheck report example.com --list             the stored scans
   linkcheck report example.com --scan 12 -o june.html
   linkcheck report example.com --all -o addresses.csv
+"""
+_FIX_HELP = """Put a scan's suggestions into HTML, Markdown, MDX, reStructuredText and CSS files.
+
+\b
+Examples:
+  linkcheck fix docs --site example.com             show the diff
+  linkcheck fix docs --site example.com --write     change the files
+  linkcheck fix docs --guesses > links.patch
+
+Exit status: 0 done, 1 a file could not be written, 2 no scan or no such folder.
 """
 
 Config = Annotated[Path | None, typer.Option(metavar="FILE", help="In place of linkcheck.toml.")]
@@ -80,6 +91,28 @@ def report(
         reporting.list_scans(out)
     else:
         reporting.write_report(out, scan, form, output, everything)
+
+
+def fix(
+    source_dir: Annotated[
+        Path, typer.Argument(metavar="SOURCE_DIR", help="The folder with the site's sources.")
+    ],
+    site: Annotated[
+        str | None, typer.Option("--site", metavar="SITE", help="The start of the scan, or its out folder.")
+    ] = None,
+    scan: Annotated[
+        int | None, typer.Option(metavar="NUMBER", help="Which scan. Default: the latest.")
+    ] = None,
+    write: Annotated[bool, typer.Option("--write", help="Change the files.")] = False,
+    guesses: Annotated[
+        bool, typer.Option("--guesses", help="Also apply similar names and unverified archive links.")
+    ] = False,
+    config: Config = None,
+    debug: Annotated[bool, typer.Option("--debug", help="Show the traceback of an internal error.")] = False,
+) -> None:
+    from linkcheck.cli import fixing
+
+    raise typer.Exit(fixing.fix(source_dir, site, scan, config, write, guesses))
 
 
 def _as_texts(value: object) -> list[str]:
@@ -136,6 +169,8 @@ def main() -> None:
     try:
         if words[:1] == ["report"]:
             _run(report, "linkcheck report", _REPORT_HELP, words[1:])
+        elif words[:1] == ["fix"]:
+            _run(fix, "linkcheck fix", _FIX_HELP, words[1:])
         else:
             gc.disable()  # imports leave no garbage, and the runner turns it on again
             signature = scan.__signature__ = _scan_signature()  # type: ignore[attr-defined]

@@ -1,0 +1,75 @@
+"""`linkcheck fix`"""
+
+import os
+import sys
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from linkcheck.cli import display
+from linkcheck.cli.reporting import find_store
+from linkcheck.core.errors import ScanError
+from linkcheck.fix import diff, summary
+from linkcheck.fix.moves import Moves
+from linkcheck.fix.plan import Change, Planner
+from linkcheck.fix.sources import SourceError, Tree
+from linkcheck.formats.terminal import write_plain
+from linkcheck.store.archive import reported_scans
+
+NOT_ALL_WRITTEN = 1  # the exit status
+
+
+def fix(
+    folder: Path, site: str | None, number: int | None, config: Path | None, write: bool, guesses: bool
+) -> int:
+    """Returns the exit status. Raises ScanError."""
+    tree = Tree(folder)
+    out = _find_store(site, config)
+    with reported_scans(out) as scans:
+        scan = scans.get(max(scans) if number is None else number)
+        if scan is None:
+            raise ScanError(f"{out} holds no scan {number}: it has {min(scans)} to {max(scans)}.")
+        assert scan.record.summary
+        moves = Moves(scan.record.summary, scan.findings, guesses)
+        plan = Planner(scan, moves, tree).plan()
+
+    failures: dict[PurePosixPath, str] = {}
+    for change in plan.changes if write else ():
+        try:
+            tree.write(change.file, change.before, change.after)
+        except SourceError as error:
+            failures[change.file] = str(error)
+    changes = [change for change in plan.changes if change.file not in failures]
+
+    name_of = partial(_name_of, tree.root)
+    _show_diff(changes, name_of)
+    closing = [
+        *summary.left_over(plan, moves, name_of),
+        *summary.files("Not written", failures, name_of),
+        summary.verdict(changes, write),
+    ]
+    write_plain(closing, sys.stderr)
+    return NOT_ALL_WRITTEN if failures else 0
+
+
+def _find_store(site: str | None, config: Path | None) -> Path:
+    try:
+        return find_store(site, config)
+    except ScanError as error:
+        raise ScanError(str(error).replace("linkcheck report ", "linkcheck fix SOURCE_DIR --site ")) from None
+
+
+def _name_of(root: Path, file: PurePosixPath) -> str:
+    """A patch cannot name a file above the folder that it is applied in."""
+    here = Path.cwd()
+    return str(root.relative_to(here).as_posix() / file if root.is_relative_to(here) else file)
+
+
+def _show_diff(changes: list[Change], name_of: summary.Namer) -> None:
+    if sys.stdout.isatty():
+        display.show(line for change in changes for line in diff.as_lines(change, name_of(change.file)))
+        return
+    try:
+        sys.stdout.buffer.writelines(diff.as_patch(change, name_of(change.file)) for change in changes)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

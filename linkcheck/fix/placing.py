@@ -1,0 +1,141 @@
+"""Decides what a link in a source file is to become."""
+
+import posixpath
+from contextlib import suppress
+from pathlib import PurePosixPath
+from typing import NamedTuple
+from urllib.parse import quote
+
+from linkcheck.core import urls
+from linkcheck.fix import styles
+from linkcheck.fix.moves import CannotPlaceError, Move, Moves, Sighting, Target, spelling_of
+from linkcheck.fix.pages import key_of, key_of_page
+from linkcheck.fix.site import Reading, Site
+from linkcheck.fix.syntax import PROSE_ENDINGS
+from linkcheck.fix.syntax.link import Link
+
+
+class Meaning(NamedTuple):
+    """A link leads to an address that is to move."""
+
+    move: Move
+    address: str
+    base: str
+    page: str | None = None  # if it holds on that page only
+    names_a_source: bool = False  # such as other.md, which the generator turns into an address
+
+
+class Placer:
+    def __init__(self, moves: Moves, site: Site) -> None:
+        self._moves = moves
+        self._site = site
+        self._rooted: dict[str, set[Reading]] = {}
+        self._on_page: dict[str, list[Sighting]] = {}
+        for sightings in moves.sightings.values():
+            for sighting in sightings:
+                self._on_page.setdefault(sighting.place.page, []).append(sighting)
+
+    def meanings(self, file: PurePosixPath, link: Link) -> list[Meaning]:
+        """Empty if the link is healthy, or if nothing shows where it leads."""
+        value, spelling = link.value.strip(), spelling_of(link.value)
+        if not spelling:
+            return []
+        if styles.is_absolute(value):
+            return self._resolved(value, Reading(self._moves.start))
+        if link.base.startswith(("http://", "https://")):
+            with suppress(ValueError):
+                return self._resolved(value, Reading(urls.resolve(link.base, self._moves.start) or ""))
+            return []
+        if value.startswith("/"):
+            return [each for reading in self._readings(spelling) for each in self._resolved(value, reading)]
+        if spelling in self._moves.by_spelling and (found := self._as_written(file, link)):
+            return found
+        return self._as_rewritten(file, spelling)
+
+    def doubt_about(self, file: PurePosixPath, link: Link) -> Move | None:
+        """The move that a relative link might be due for, if it were known which page its file is."""
+        sightings = self._moves.by_spelling.get(spelling_of(link.value))
+        if not sightings or not spelling_of(link.value) or link.base or self._site.pages_of(file):
+            return None
+        return None if link.value.startswith("/") or styles.is_absolute(link.value) else sightings[0].move
+
+    def replacement(self, file: PurePosixPath, link: Link, meanings: list[Meaning]) -> Target:
+        """As it is to be written, but for escapes. Raises CannotPlaceError."""
+        if link.obstacle:
+            raise CannotPlaceError(link.obstacle)
+        if urls.has_login(link.value):
+            raise CannotPlaceError("it holds a user name or password")
+        choices = {self._replacement(file, link.value.strip(), meaning) for meaning in meanings}
+        if len(choices) > 1:
+            raise CannotPlaceError("it leads to different addresses on different pages")
+        (target,) = choices
+        if self._moves.unpublished_hosts(target.address) - self._moves.unpublished_hosts(link.value):
+            raise CannotPlaceError("the new address is that of a copy of the site: scan with --site-url")
+        return target
+
+    def _replacement(self, file: PurePosixPath, value: str, meaning: Meaning) -> Target:
+        link, mark, fragment = value.partition("#")
+        target = self._moves.follow(meaning.move, mark + fragment)
+        new = self._moves.seen_from(meaning.address, target.address)
+        if meaning.names_a_source and urls.origin_of(new) == urls.origin_of(meaning.base):
+            source = self._site.prose_behind(target.address)
+            if source is None:
+                raise CannotPlaceError("it names a source file, and the new address has none")
+            return target._replace(address=quote(styles.relative_path(f"/{file}", f"/{source}", link)))
+        styled = styles.in_style_of(link, new, meaning.base)
+        had_a_host = styles.is_absolute(link) or link.startswith("//")
+        if styles.is_absolute(styled) and not had_a_host:
+            styled = self._moves.as_published(new)
+        return target._replace(address=styled)
+
+    def _resolved(self, value: str, reading: Reading, page: str | None = None) -> list[Meaning]:
+        _, mark, fragment = value.partition("#")
+        try:
+            address = urls.resolve(value, reading.base, reading.encoding)
+        except ValueError:
+            address = value  # as the row of an invalid link has it
+        move = address and self._moves.find(address, mark + fragment)
+        return [Meaning(move, address, reading.base, page)] if address and move else []
+
+    def _readings(self, spelling: str) -> set[Reading]:
+        """One for each origin on which the scan saw a link that begins with a slash."""
+        if spelling not in self._rooted:
+            sightings = self._moves.by_spelling.get(spelling, ())
+            readings = (self._site.reading_of(place.page) for _, place in sightings)
+            self._rooted[spelling] = {
+                each._replace(base=f"{urls.origin_of(each.base)}/") for each in readings
+            }
+        return self._rooted[spelling]
+
+    def _as_written(self, file: PurePosixPath, link: Link) -> list[Meaning]:
+        """The file's own page serves the link just so."""
+        value, found = link.value.strip(), []
+        for page in self._site.pages_of(file):
+            reading = self._site.reading_of(page)
+            if link.base and reading.base == page:
+                with suppress(ValueError):
+                    reading = reading._replace(base=urls.resolve(link.base, page) or page)
+            seen = {
+                move
+                for move, place in self._on_page.get(page, ())
+                if spelling_of(place.raw) == spelling_of(value)
+            }
+            found += [meaning for meaning in self._resolved(value, reading, page) if meaning.move in seen]
+        return found
+
+    def _as_rewritten(self, file: PurePosixPath, spelling: str) -> list[Meaning]:
+        """The link names another source file, and the file's own page links to what that would become."""
+        if not (file.suffix.lower() in PROSE_ENDINGS and spelling.lower().endswith(PROSE_ENDINGS)):
+            return []
+        if self._site.pages_of(PurePosixPath(posixpath.normpath(file.parent / spelling))):
+            return []  # that file has a page, to which the generator makes the right link
+        found = []
+        for page in self._site.pages_of(file):
+            here, own = key_of_page(page), key_of(str(file))
+            folder = here if own == key_of(f"{file.parent}/") else here[:-1]
+            named = key_of(posixpath.normpath(posixpath.join("/", *folder, spelling)))
+            for move, _ in self._on_page.get(page, ()):
+                is_own = move.old.startswith(f"{urls.origin_of(page)}/")
+                if is_own and not {"?", "#"} & set(move.old) and key_of_page(move.old) == named:
+                    found.append(Meaning(move, move.old, page, page, names_a_source=True))
+        return found

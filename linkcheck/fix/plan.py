@@ -1,0 +1,113 @@
+"""Works out every change, and what is left over, before anything is written."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from linkcheck.fix import styles
+from linkcheck.fix.editing import Editor
+from linkcheck.fix.moves import CannotPlaceError, Move, Moves, Sighting, spelling_of
+from linkcheck.fix.placing import Meaning, Placer
+from linkcheck.fix.sieve import Sieve
+from linkcheck.fix.site import Site
+from linkcheck.fix.sources import Source, SourceError, Tree
+from linkcheck.fix.syntax.link import Link
+from linkcheck.store.store import EarlierScan
+
+
+class Change(NamedTuple):
+    file: PurePosixPath
+    before: bytes
+    after: bytes
+    encoding: str
+    links: int
+
+
+class Refusal(NamedTuple):
+    file: PurePosixPath
+    line: int
+    reason: str
+
+
+@dataclass
+class Plan:
+    changes: list[Change] = field(default_factory=list)
+    refused: dict[Move, list[Refusal]] = field(default_factory=lambda: defaultdict(list))
+    not_found: dict[Move, list[Sighting]] = field(default_factory=dict)
+    skipped: dict[PurePosixPath, str] = field(default_factory=dict)
+
+
+class Planner:
+    def __init__(self, scan: EarlierScan, moves: Moves, tree: Tree) -> None:
+        self._moves = moves
+        self._tree = tree
+        self._placer = Placer(moves, Site(scan, moves, tree))
+        self._plan = Plan(skipped=dict(tree.skipped))
+        self._found: set[tuple[Move, str]] = set()  # with the page of a relative link, or another's style
+        self._doubts: dict[Move, list[Refusal]] = defaultdict(list)
+
+    def plan(self) -> Plan:
+        if not self._moves.sightings:
+            return Plan()
+        sieve = Sieve(self._moves.spellings())
+        for file in self._tree.files:
+            try:
+                source = self._tree.read(file)
+                if sieve.lets_through(source.text):
+                    self._add(file, source)
+            except SourceError as error:
+                self._plan.skipped[file] = str(error)
+        for move, sightings in self._moves.sightings.items():
+            if missed := [each for each in sightings if not self._was_found(each)]:
+                self._plan.not_found[move] = missed
+                # Where all is accounted for, a link that is only spelled alike is some other link.
+                if move in self._doubts:
+                    self._plan.refused[move] += self._doubts[move]
+        return self._plan
+
+    def _add(self, file: PurePosixPath, source: Source) -> None:
+        editor = Editor(file, source)
+        replaced: list[tuple[Move, Link]] = []
+        for link in editor.links:
+            meanings = self._placer.meanings(file, link)
+            if not meanings:
+                if move := self._placer.doubt_about(file, link):
+                    reason = "it is relative, and no scanned page is known to come from this file"
+                    self._doubts[move].append(Refusal(file, _line_of(link, source), reason))
+                continue
+            self._note_found(link, meanings)
+            try:
+                editor.replace(link, self._placer.replacement(file, link, meanings))
+            except CannotPlaceError as error:
+                self._plan.refused[meanings[0].move].append(Refusal(file, _line_of(link, source), str(error)))
+            else:
+                replaced.append((meanings[0].move, link))
+        if not replaced:
+            return
+        try:
+            if self._tree.is_read_only(file):
+                raise SourceError("the file is read-only")
+            self._plan.changes.append(
+                Change(file, source.data, editor.result(), source.encoding, len(replaced))
+            )
+        except SourceError as error:
+            for move, link in replaced:
+                self._plan.refused[move].append(Refusal(file, _line_of(link, source), str(error)))
+
+    def _note_found(self, link: Link, meanings: list[Meaning]) -> None:
+        self._found.update((each.move, each.page or _style_of(link.value)) for each in meanings)
+
+    def _was_found(self, sighting: Sighting) -> bool:
+        """A link that is not relative may come from a template, and so one edit stands for all pages."""
+        move, place = sighting
+        return (move, place.page) in self._found or (move, _style_of(place.raw)) in self._found
+
+
+def _style_of(link: str) -> str:
+    return "absolute" if styles.is_absolute(link.strip()) else spelling_of(link)
+
+
+def _line_of(link: Link, source: Source) -> int:
+    return len(re.findall(r"\r\n?|\n", source.text[: link.start])) + 1
