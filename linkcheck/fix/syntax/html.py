@@ -17,12 +17,13 @@ from linkcheck.fix.syntax.link import Link, Span, hide_template_code
 
 IN_CODE = "it is in a code sample"
 _MARKUP = re.compile(
-    r"""<!--(?:-?>|.*?(?:--!?>|\Z))|<!\[CDATA\[.*?(?:\]\]>|\Z)|<\?.*?(?:>|\Z)
-    |<(?P<closes>/?)(?P<name>[a-zA-Z][^\s/>]*+)(?P<rest>(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+)(?:>|\Z)""",
+    r"""<(?!/?span(?:\ class="[\w\ -]*")?>)  # most tags in a manual, and of no interest
+    (?:!--(?:-?>|.*?(?:--!?>|\Z))|!\[CDATA\[.*?(?:\]\]>|\Z)|\?.*?(?:>|\Z)
+    |(?P<closes>/?)(?P<name>[a-zA-Z][^\s/>]*+)(?P<rest>(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+)(?:>|\Z))""",
     re.DOTALL | re.VERBOSE,
 )
 _ATTRIBUTE = re.compile(r"""([^\s/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
-_MAY_LINK = re.compile(r"href|src|style|data|poster|content|background|to\s*=", re.IGNORECASE)
+_MAY_LINK = re.compile(r"href|src|style|data|poster|content|background|to\s*=")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,8};?|#[xX][0-9a-fA-F]{1,8};?|[a-zA-Z0-9]+;)")
 _HOLD_PLAIN_TEXT = ("script", "style", "textarea", "title", "xmp", "iframe", "noembed", "noframes")
 _ENDS = {name: re.compile(rf"</{name}[\s/>]|\Z", re.IGNORECASE) for name in _HOLD_PLAIN_TEXT}
@@ -85,7 +86,7 @@ def read(text: str, has_components: bool = False) -> Markup:
         if not name:
             continue
         is_component = has_components and tag["name"][0].isupper()
-        if _MAY_LINK.search(tag["rest"]):
+        if _MAY_LINK.search(tag["rest"].lower()):
             values = _attributes(tag)
             if name == "base" and base is None and "href" in values:
                 base = values["href"].text.strip()

@@ -15,8 +15,8 @@ _HOLDS_TEXT = re.compile(
     r"|topic|sidebar|rubric|epigraph|highlights|pull-quote|compound|container|(rst-)?class|replace|only"
     r"|ifconfig|centered|hlist|glossary|(list-)?table|toctree|header|footer|version(added|changed|removed)"
     r"|deprecated(-removed)?|tabs?|tab-(set|item)|group-tab|dropdown|card|grid(-item(-card)?)?|button-link"
-    r"|(py|c|cpp|js|std|rst|http):\w+|module|function|(class|static)?method|attribute|property|data|exception"
-    r"|decorator|describe|object|(cmd)?option|envvar|confval"
+    r"|(py|c|cpp|js|std|rst|http):\w+|module|(coroutine|class|static|abstract)?(function|method)"
+    r"|attribute|property|data|exception|decorator|describe|object|(cmd)?option|envvar|confval"
 )
 _MARKERS = re.compile(r"\s*(?:(?:[-*+•]|\(?(?:\d+|#|[a-zA-Z])[.)])\s+)*")
 _FIELD = re.compile(r":[^:`]+:\s+")
@@ -29,7 +29,8 @@ _WITHIN_PARAGRAPH = r"(?:[^`\n]|\n(?![ \t]*\n))"
 _LINK = re.compile(
     rf"""\\.
     |(?<!\w)``(?=\S)(?:{_WITHIN_PARAGRAPH}|`)+?``(?!`)
-    |(?:\.\.\ +_(?:`[^`\n]+`|[^:\n]{{1,300}}):|^[ ]*__(?=\s)|\.\.\ +(?:\|[^|\n]+\|\ +)?(?:image|figure)::|:target:)
+    |(?:\.\.\ +_(?:`[^`\n]+`|[^:\n]{{1,300}}):|^[ ]*__(?=\s)
+        |\.\.\ +(?:\|[^|\n]+\|\ +)?(?:image|figure)::|:target:)
         (?:\ +|\ *\n\ +)(?P<target>[^\s`]+)
     |(?P<role>:)?`(?P<quoted>{_WITHIN_PARAGRAPH}+)`(?P<refers>_)?
     |<(?P<angled>https?://[^\s<>]+)>
