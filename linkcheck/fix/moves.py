@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -44,8 +45,8 @@ def spelling_of(link: str) -> str:
 class Moves:
     def __init__(self, summary: Summary, findings: Findings, with_guesses: bool) -> None:
         self.start = summary.start
-        self._published = summary.site_url
         self._copy = urls.folder_of(summary.start)
+        self._staging = Staging(summary.site_url, self._copy) if summary.site_url else None
         self._by_address: dict[str, Move] = {}
         self.sightings: dict[Move, list[Sighting]] = {}
         self.by_spelling: dict[str, list[Sighting]] = defaultdict(list)
@@ -96,14 +97,11 @@ class Moves:
         return Target(address, fragment)
 
     def as_scanned(self, address: str) -> str:
-        if not (self._published and address.startswith(("http://", "https://"))):
-            return address
-        return Staging(self._published, self._copy).on_copy(address)
+        is_web = address.startswith(("http://", "https://"))
+        return self._staging.on_copy(address) if self._staging and is_web else address
 
     def as_published(self, address: str) -> str:
-        if not (self._published and urls.is_address(address)):
-            return address
-        return Staging(self._published, self._copy).as_published(address)
+        return self._staging.as_published(address) if self._staging and urls.is_address(address) else address
 
     def seen_from(self, old: str, new: str) -> str:
         """A link that names the staging server goes on doing so, and no other begins to."""
@@ -113,8 +111,12 @@ class Moves:
         """Those that a link names, as its own host or within it as an archive's address does."""
         names = re.findall(r"//(?:[^/?#@]*@)?(\[[^\]/]+\]|[^/?#:&]+)", unquote(link).lower())
         hosts = {name.strip("[]") for name in names}
-        is_staging = self._published and urls.site_of(self._published) != urls.site_of(self._copy)
-        staging = urls.parts_of(self._copy).host if is_staging else None
-        if self._published and staging == urls.parts_of(self._published).host:
-            staging = None
-        return {host for host in hosts if host == staging or urls.is_this_machine(host)}
+        return {host for host in hosts if host == self._staging_host or urls.is_this_machine(host)}
+
+    @cached_property
+    def _staging_host(self) -> str | None:
+        """None if the published site has it too."""
+        if not self._staging or urls.site_of(self._staging.published) == urls.site_of(self._copy):
+            return None
+        host = urls.parts_of(self._copy).host
+        return None if host == urls.parts_of(self._staging.published).host else host
