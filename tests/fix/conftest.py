@@ -69,10 +69,16 @@ class Project:
         files = (path for path in self.sources.rglob("*") if path.is_file())
         return {path.relative_to(self.sources).as_posix(): path.read_bytes() for path in files}
 
-    def fix(self, *words, stdout=subprocess.PIPE):
+    def fix(self, *words, stdout=subprocess.PIPE, **options):
         command = [sys.executable, "-m", "linkcheck", "fix", "src", "--site", "out", *words]
         result = subprocess.run(
-            command, cwd=self.folder, env=environment(), stdout=stdout, stderr=subprocess.PIPE, timeout=60
+            command,
+            cwd=self.folder,
+            env=environment(),
+            stdout=stdout,
+            stderr=subprocess.PIPE,
+            timeout=60,
+            **options,
         )
         result.stderr = result.stderr.decode()
         assert "internal error" not in result.stderr

@@ -3,6 +3,7 @@
 import codecs
 import os
 import pty
+import resource
 import shutil
 import subprocess
 from pathlib import PurePosixPath
@@ -107,13 +108,15 @@ def test_a_file_that_changed_since_it_was_read_is_kept(project):
     assert project.contents() == {"a.md": b"edited meanwhile"}
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root writes anywhere")
 def test_a_file_that_cannot_be_written_fails_the_run_but_not_the_others(project):
-    project.write({"locked/a.md": "[x](/a)", "z.md": "[x](/a)"})
-    (project.sources / "locked").chmod(0o555)
-    result = project.fix("--write")
-    assert (result.returncode, project.read("z.md")) == (1, "[x](/new)")
-    assert "src/locked/a.md: it cannot be written" in result.stderr
+    limit = 2**18  # on the size of files, which binds root too, as permissions do not
+    large = b"[x](/a)\n" + b"x" * limit
+    project.write({"large.md": large, "z.md": "[x](/a)"})
+    result = project.fix(
+        "--write", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+    )
+    assert (result.returncode, project.contents()) == (1, {"large.md": large, "z.md": b"[x](/new)"})
+    assert "src/large.md: it cannot be written" in result.stderr
 
 
 def test_an_earlier_scan_can_be_chosen(project):
