@@ -1,15 +1,16 @@
 """Decides what a link in a source file is to become."""
 
 import posixpath
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from linkcheck.core import urls
 from linkcheck.fix import styles
-from linkcheck.fix.moves import CannotPlaceError, Move, Moves, Sighting, Target, spelling_of
-from linkcheck.fix.pages import key_of, key_of_page
+from linkcheck.fix.moves import CannotPlaceError, Move, Moves, Target, spelling_of
+from linkcheck.fix.pages import Key, key_of, key_of_page
 from linkcheck.fix.site import Reading, Site
 from linkcheck.fix.syntax import PROSE_ENDINGS
 from linkcheck.fix.syntax.link import Link
@@ -23,6 +24,7 @@ class Meaning(NamedTuple):
     base: str
     page: str | None = None  # if it holds on that page only
     names_a_source: bool = False  # such as other.md, which the generator turns into an address
+    names_an_asset: bool = False  # by its path from the source file, which the generator adjusts
 
 
 class Placer:
@@ -30,10 +32,19 @@ class Placer:
         self._moves = moves
         self._site = site
         self._rooted: dict[str, set[Reading]] = {}
-        self._on_page: dict[str, list[Sighting]] = {}
-        for sightings in moves.sightings.values():
-            for sighting in sightings:
-                self._on_page.setdefault(sighting.place.page, []).append(sighting)
+        self._on_page: set[tuple[str, Move]] = set()
+        self._by_spelling: dict[tuple[str, str], set[Move]] = defaultdict(set)  # with the page, as below
+        self._by_key: dict[tuple[str, Key], list[Move]] = defaultdict(list)
+        for spelling, sightings in moves.by_spelling.items():
+            for move, place in sightings:
+                self._note(move, place.page, spelling)
+
+    def _note(self, move: Move, page: str, spelling: str) -> None:
+        self._by_spelling[page, spelling].add(move)
+        if (page, move) not in self._on_page:
+            self._on_page.add((page, move))
+            if move.old.startswith(f"{urls.origin_of(page)}/") and not {"?", "#"} & set(move.old):
+                self._by_key[page, key_of_page(move.old)].append(move)
 
     def meanings(self, file: PurePosixPath, link: Link) -> list[Meaning]:
         """Empty if the link is healthy, or if nothing shows where it leads."""
@@ -50,7 +61,11 @@ class Placer:
             return [each for reading in self._readings(spelling) for each in self._resolved(value, reading)]
         if spelling in self._moves.by_spelling and (found := self._as_written(file, link)):
             return found
-        return self._as_rewritten(file, spelling)
+        if file.suffix.lower() not in PROSE_ENDINGS:
+            return []
+        if spelling.lower().endswith(PROSE_ENDINGS):
+            return self._as_source(file, spelling)
+        return self._as_asset(file, value) if posixpath.splitext(spelling)[1] else []
 
     def doubt_about(self, file: PurePosixPath, link: Link) -> Move | None:
         """The move that a relative link might be due for, if it were known which page its file is."""
@@ -83,6 +98,9 @@ class Placer:
                 raise CannotPlaceError("it names a source file, and the new address has none")
             return target._replace(address=quote(styles.relative_path(f"/{file}", f"/{source}", link)))
         styled = styles.in_style_of(link, new, meaning.base)
+        is_an_asset = meaning.names_an_asset and not styles.is_absolute(styled)
+        if is_an_asset and not self._site.has_file(file.parent / unquote(styled.partition("?")[0])):
+            raise CannotPlaceError("it names a source file, and the new address has none")
         had_a_host = styles.is_absolute(link) or link.startswith("//")
         if styles.is_absolute(styled) and not had_a_host:
             styled = self._moves.as_published(new)
@@ -115,27 +133,34 @@ class Placer:
             if link.base and reading.base == page:
                 with suppress(ValueError):
                     reading = reading._replace(base=urls.resolve(link.base, page) or page)
-            seen = {
-                move
-                for move, place in self._on_page.get(page, ())
-                if spelling_of(place.raw) == spelling_of(value)
-            }
+            seen = self._by_spelling.get((page, spelling_of(value)), ())
             found += [meaning for meaning in self._resolved(value, reading, page) if meaning.move in seen]
         return found
 
-    def _as_rewritten(self, file: PurePosixPath, spelling: str) -> list[Meaning]:
+    def _as_source(self, file: PurePosixPath, spelling: str) -> list[Meaning]:
         """The link names another source file, and the file's own page links to what that would become."""
-        if not (file.suffix.lower() in PROSE_ENDINGS and spelling.lower().endswith(PROSE_ENDINGS)):
-            return []
         if self._site.pages_of(PurePosixPath(posixpath.normpath(file.parent / spelling))):
             return []  # that file has a page, to which the generator makes the right link
         found = []
         for page in self._site.pages_of(file):
-            here, own = key_of_page(page), key_of(str(file))
-            folder = here if own == key_of(f"{file.parent}/") else here[:-1]
+            folder = key_of_page(page) if _is_index(file) else key_of_page(page)[:-1]
             named = key_of(posixpath.normpath(posixpath.join("/", *folder, spelling)))
-            for move, _ in self._on_page.get(page, ()):
-                is_own = move.old.startswith(f"{urls.origin_of(page)}/")
-                if is_own and not {"?", "#"} & set(move.old) and key_of_page(move.old) == named:
-                    found.append(Meaning(move, move.old, page, page, names_a_source=True))
+            for move in self._by_key.get((page, named), ()):
+                found.append(Meaning(move, move.old, page, page, names_a_source=True))
         return found
+
+    def _as_asset(self, file: PurePosixPath, value: str) -> list[Meaning]:
+        """The link starts at the file's folder, though its page lies one deeper, as MkDocs has it."""
+        found = []
+        for page in self._site.pages_of(file):
+            base = page.partition("?")[0]
+            if not _is_index(file) and key_of_page(page):
+                base = base.removesuffix("/index.html").removesuffix("/")
+            for meaning in self._resolved(value, self._site.reading_of(page)._replace(base=base), page):
+                if (page, meaning.move) in self._on_page:
+                    found.append(meaning._replace(names_an_asset=True))
+        return found
+
+
+def _is_index(file: PurePosixPath) -> bool:
+    return key_of(str(file)) == key_of(f"{file.parent}/")

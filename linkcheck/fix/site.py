@@ -1,5 +1,6 @@
 """The scanned site, as the sources make it up."""
 
+import os
 from collections import defaultdict
 from contextlib import suppress
 from functools import cached_property
@@ -36,6 +37,9 @@ class Site:
 
     def pages_of(self, file: PurePosixPath) -> list[str]:
         return self._pages.get(file, [])
+
+    def has_file(self, file: PurePosixPath) -> bool:
+        return os.path.isfile(self._tree.root / file)  # noqa: PTH113 (Path.is_file raises if a name is too long)
 
     def prose_behind(self, page: str) -> PurePosixPath | None:
         """The Markdown or reStructuredText file that a page is made from."""

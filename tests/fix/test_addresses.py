@@ -1,5 +1,9 @@
 """Which links a suggestion applies to, and how the new address is spelled."""
 
+import os
+
+import pytest
+
 from linkcheck.core.urls import UNPUBLISHED
 
 
@@ -92,3 +96,33 @@ def test_a_password_is_neither_dropped_nor_sent_elsewhere(project):
     said = project.fixes({"a.md": "[x](https://me:secret@o.org/)"})
     assert "user name or password" in said
     assert "secret" not in said
+
+
+@pytest.mark.parametrize("page", ["/guide/intro/", "/guide/intro/index.html"])
+def test_an_asset_may_be_named_from_the_source_files_folder(project, page):
+    moves = {
+        "/img/Logo.png": "/img/logo.png",
+        "/guide/Shot.png": "/img/shot.png",
+        "/guide/a.pdf": "/made.pdf",
+        "/guide/b.pdf": "/img/logo.png",
+    }
+    project.scanned(moves, {page: ["../../img/Logo.png", "../Shot.png", "../a.pdf"], "/": ["guide/b.pdf"]})
+    said = project.fixes(
+        {
+            "guide/intro.md": "![x](../img/«Logo»logo».png) ![x](«Shot»../img/shot».png#b)\n[x](a.pdf) [x](b.pdf)",
+            "guide/other.md": "![x](Shot.png)",
+            "img/logo.png": "",
+            "img/shot.png": "",
+        }
+    )
+    assert "src/guide/intro.md:2: it names a source file, and the new address has none" in said
+
+
+@pytest.mark.parametrize("ending", [".html", ".md"])
+def test_thousands_of_relative_links_on_one_page_are_quick(project, ending):
+    names = [f"old{number}" for number in range(6000)]
+    project.scanned({f"{name}.html": "https://new.org/" for name in names})
+    project.write({"index.md": "\n\n".join(f"[x]({name}{ending})" for name in names)})
+    before = os.times().children_user
+    assert "Would change 6,000 links" in project.fix().stderr
+    assert os.times().children_user - before < 10
