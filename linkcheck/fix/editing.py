@@ -9,7 +9,7 @@ from typing import NamedTuple
 from linkcheck.fix import styles
 from linkcheck.fix.moves import CannotPlaceError, Target, spelling_of
 from linkcheck.fix.sources import Source, SourceError
-from linkcheck.fix.syntax import escapes, links_in
+from linkcheck.fix.syntax import escapes, links_in, parse
 from linkcheck.fix.syntax.link import Link, Span
 
 _NUMBERED_CHARACTER = re.compile(r"#(\d+|[xX][0-9a-fA-F]+);")
@@ -25,7 +25,8 @@ class Editor:
     def __init__(self, file: PurePosixPath, source: Source) -> None:
         self._file = file
         self._source = source
-        self.links = links_in(file, source.text)
+        self.parsed = parse(file, source.text)
+        self.links = self.parsed.links
         self._edits: list[_Edit] = []
         self._new: dict[Link, str] = {}
         self._growth: Counter[Span] = Counter()  # of table cells and titles
@@ -57,8 +58,9 @@ class Editor:
             position = edit.end
         edited = "".join([*pieces, text[position:]])
         # The proof that no address has turned into markup: the file reads as before, but for those.
-        expected = [spelling_of(self._new.get(link, link.value)) for link in self.links]
-        if [spelling_of(link.value) for link in links_in(self._file, edited)] != expected:
+        expected = [self._new.get(link, link.value) for link in self.links]
+        found = [link.value for link in links_in(self._file, edited)]
+        if len(found) != len(expected) or not all(map(_are_alike, found, expected)):
             raise SourceError("the new addresses would change how the text around them is read")
         return self._source.saved(edited)
 
@@ -79,6 +81,10 @@ class Editor:
     def _padding(self, cell: Span) -> _Edit:
         end, growth = cell[1], self._growth[cell]
         return _Edit(end - max(growth, 0), end, " " * -growth)
+
+
+def _are_alike(one: str, other: str) -> bool:
+    return one == other or spelling_of(one) == spelling_of(other)
 
 
 def _fragment_as_written(link: str) -> str:

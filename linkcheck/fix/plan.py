@@ -1,8 +1,10 @@
 """Works out every change, and what is left over, before anything is written."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -13,7 +15,9 @@ from linkcheck.fix.placing import Meaning, Placer
 from linkcheck.fix.sieve import Sieve
 from linkcheck.fix.site import Site
 from linkcheck.fix.sources import Source, SourceError, Tree
-from linkcheck.fix.syntax.link import Link
+from linkcheck.fix.syntax import PROSE_ENDINGS
+from linkcheck.fix.syntax.link import Link, Parsed
+from linkcheck.fix.syntax.mentions import mentions_in
 from linkcheck.store.store import EarlierScan
 
 
@@ -69,6 +73,7 @@ class Planner:
 
     def _add(self, file: PurePosixPath, source: Source) -> None:
         editor = Editor(file, source)
+        self._list_mentions(file, source, editor.parsed)
         replaced: list[tuple[Move, Link]] = []
         for link in editor.links:
             meanings = self._placer.meanings(file, link)
@@ -96,6 +101,15 @@ class Planner:
             for move, link in replaced:
                 self._plan.refused[move].append(Refusal(file, _line_of(link, source), str(error)))
 
+    def _list_mentions(self, file: PurePosixPath, source: Source, parsed: Parsed) -> None:
+        """No reader knows every dialect, and a link that one misses must not pass in silence."""
+        for mention in mentions_in(source.text, parsed, is_prose=file.suffix.lower() in PROSE_ENDINGS):
+            if meanings := self._placer.meanings(file, mention):
+                refusal = Refusal(
+                    file, _line_of(mention, source), "it stands here, but not as a known kind of link"
+                )
+                self._plan.refused[meanings[0].move].append(refusal)
+
     def _note_found(self, link: Link, meanings: list[Meaning]) -> None:
         self._found.update((each.move, each.page or _style_of(link.value)) for each in meanings)
 
@@ -110,4 +124,9 @@ def _style_of(link: str) -> str:
 
 
 def _line_of(link: Link, source: Source) -> int:
-    return len(re.findall(r"\r\n?|\n", source.text[: link.start])) + 1
+    return bisect_right(_line_ends(source.text), link.start) + 1
+
+
+@lru_cache(maxsize=1)
+def _line_ends(text: str) -> list[int]:
+    return [match.end() for match in re.finditer(r"\r\n?|\n", text)]

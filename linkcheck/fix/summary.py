@@ -15,7 +15,7 @@ def left_over(plan: Plan, moves: Moves, name_of: Namer) -> Iterator[str]:
         yield f"Not placed: {counted(len(not_placed), 'address', 'addresses')}"
     for move in not_placed:
         yield _heading(move)
-        for file, line, reason in plan.refused.get(move, ()):
+        for file, line, reason in sorted(set(plan.refused.get(move, ()))):
             yield f"    {name_of(file)}:{line}: {reason}"
         if sightings := plan.not_found.get(move):
             first, pages = sightings[0].place, {each.place.page for each in sightings}

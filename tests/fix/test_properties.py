@@ -16,7 +16,8 @@ from linkcheck.fix.editing import Editor
 from linkcheck.fix.moves import Target
 from linkcheck.fix.sources import Source
 from linkcheck.fix.styles import in_style_of
-from linkcheck.fix.syntax import READERS, links_in
+from linkcheck.fix.syntax import READERS, links_in, parse
+from linkcheck.fix.syntax.mentions import mentions_in
 
 OLD = "https://old.org/x"
 PIECES = [*"ab/?#&;=()[]{}<>'\"`*_|\\ ,.:!@$~-+^é", "&amp;", "&copy", "</style>", "-->", "](", "%20"]
@@ -75,6 +76,10 @@ MARKUP = [
     "::",
     "<!--",
     "+--+",
+    "<div>\n",
+    ":::{note}",
+    "{note}",
+    "<pre>",
     "== ==",
 ]
 
@@ -85,6 +90,8 @@ def test_links_in_any_text_lie_within_it_and_apart(ending, text):
         bound for link in links_in(PurePosixPath(f"a{ending}"), text) for bound in (link.start, link.end)
     ]
     assert [0, *bounds, len(text)] == sorted([0, *bounds, len(text)])
+    for mention in mentions_in(text, parse(PurePosixPath(f"a{ending}"), text), is_prose=True):
+        assert text[mention.start : mention.end]
 
 
 PATHS = st.lists(st.sampled_from(["a", "b", "c:d", "a/", "b/"]), max_size=4).map(

@@ -4,23 +4,28 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from linkcheck.fix.syntax import css, html, markdown, rst
-from linkcheck.fix.syntax.link import Link
+from linkcheck.fix.syntax.link import Link, Parsed
 
 HTML_ENDINGS = (".html", ".htm", ".xhtml")
 MARKDOWN_ENDINGS = (".md", ".markdown", ".mdown", ".mkd")
 PROSE_ENDINGS = (*MARKDOWN_ENDINGS, ".mdx", ".rst", ".rest")
-READERS: dict[str, Callable[[str], list[Link]]] = {
-    **dict.fromkeys(HTML_ENDINGS, html.links),
-    **dict.fromkeys(MARKDOWN_ENDINGS, markdown.links),
-    ".mdx": markdown.mdx_links,
-    ".rst": rst.links,
-    ".rest": rst.links,
-    ".css": css.links,
+READERS: dict[str, Callable[[str], Parsed]] = {
+    **dict.fromkeys(HTML_ENDINGS, html.parse),
+    **dict.fromkeys(MARKDOWN_ENDINGS, markdown.parse),
+    ".mdx": markdown.parse_mdx,
+    ".rst": rst.parse,
+    ".rest": rst.parse,
+    ".css": css.parse,
 }
 
 
-def links_in(name: PurePath, text: str) -> list[Link]:
-    """In the order of the text."""
+def parse(name: PurePath, text: str) -> Parsed:
+    """The links are in the order of the text."""
     # The readers see one kind of line end, with every character still in its place.
-    text = text.replace("\r\n", " \n").replace("\r", "\n")
-    return sorted(READERS[name.suffix.lower()](text), key=lambda link: link.start)
+    parsed = READERS[name.suffix.lower()](text.replace("\r\n", " \n").replace("\r", "\n"))
+    parsed.links.sort(key=lambda link: link.start)
+    return parsed
+
+
+def links_in(name: PurePath, text: str) -> list[Link]:
+    return parse(name, text).links

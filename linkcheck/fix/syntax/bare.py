@@ -2,9 +2,12 @@
 
 import re
 
+# Chinese and Japanese put no space around an address, nor after punctuation.
+WIDE_PUNCTUATION = r"\u3001\u3002\u3008-\u3011\uff01\uff08\uff09\uff0c\uff1a\uff1b\uff1f“”"
+_WIDE = r"\u3000-\u9fff\uff00-\uffef"
 # Not within a word, nor within another address such as an archive's.
-BARE = r"(?<![^\s(\[*_~|>\"'“‘«（])(?i:https?)://[^\s<]+"  # noqa: RUF001
-_TRAILING = "?!.,:;*_~'\"”’»…。、，）|"  # noqa: RUF001
+BARE = rf"(?<![^\s(\[*_~|>\"'“”‘«{_WIDE}])(?i:https?)://[^\s<{WIDE_PUNCTUATION}]+"  # noqa: RUF001
+_TRAILING = "?!.,:;*_~'\"’»…|"  # noqa: RUF001
 _CLOSING = {")": "(", "]": "["}
 
 

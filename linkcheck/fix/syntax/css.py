@@ -7,7 +7,7 @@ from typing import Any
 import tinycss2
 
 from linkcheck.fix.syntax import escapes
-from linkcheck.fix.syntax.link import Link, line_starts
+from linkcheck.fix.syntax.link import Link, Parsed, line_starts
 
 _MAY_LINK = re.compile(r"url\(|@import|image-set\(", re.IGNORECASE)
 _UNQUOTED = re.compile(r"[^(]*\(\s*((?:\\[0-9a-fA-F]{1,6}\s?|\\.|[^\s)\\])*)")
@@ -16,6 +16,10 @@ _TAKE_STRINGS = ("url", "image-set", "-webkit-image-set")
 _NAME_NO_LINK = ("namespace", "document", "-moz-document")
 
 Token = Any  # tinycss2 has no type annotations
+
+
+def parse(text: str) -> Parsed:
+    return Parsed(links(text), [])
 
 
 def links(text: str) -> list[Link]:

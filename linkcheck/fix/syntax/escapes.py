@@ -1,6 +1,7 @@
 """Writes an address so that it stays an address, and never becomes markup or code."""
 
 import re
+from collections.abc import Callable
 
 # Braces open an expression in MDX and in every template language that a source may pass through.
 _NEVER_AS_IT_IS = re.compile(r"""[\x00-\x20\x7f"<>`{}\\]""")
@@ -54,6 +55,10 @@ def in_rst_text(address: str) -> str:
     path, question, query = address.partition("?")
     fragment = fragment and mark + _encode("[?#]", fragment)
     return path + question + _encode("[?]", query) + fragment
+
+
+def in_csv(in_cell: Callable[[str], str], address: str) -> str:
+    return _encode(",", in_cell(address))
 
 
 def _in_prose(address: str) -> str:

@@ -6,18 +6,18 @@ The scan's parser gives no positions, and html.parser none for attributes, so ta
 import html
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from html.entities import html5
 from typing import NamedTuple
 
 from linkcheck.core.extract import elements
-from linkcheck.fix.syntax import css, escapes
-from linkcheck.fix.syntax.link import Link, Span, hide_template_code
+from linkcheck.fix.syntax import css, escapes, templates
+from linkcheck.fix.syntax.link import Link, Parsed, Span, hide
 
 IN_CODE = "it is in a code sample"
 _MARKUP = re.compile(
-    r"""<(?!/?span(?:\ class="[\w\ -]*")?>)  # most tags in a manual, and of no interest
+    r"""<(?!  # most tags in a manual, and of no interest
+        /?(?:span|em|strong|p|div|section|li|[uod]l|d[td]|t[rdh])(?:\ (?:class|id)="[\w\ .-]*+")*+>)
     (?:!--(?:-?>|.*?(?:--!?>|\Z))|!\[CDATA\[.*?(?:\]\]>|\Z)|\?.*?(?:>|\Z)
     |(?P<closes>/?)(?P<name>[a-zA-Z][^\s/>]*+)(?P<rest>(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+)(?:>|\Z))""",
     re.DOTALL | re.VERBOSE,
@@ -28,13 +28,15 @@ _ENTITY = re.compile(r"&(?:#[0-9]{1,8};?|#[xX][0-9a-fA-F]{1,8};?|[a-zA-Z0-9]+;)"
 _HOLD_PLAIN_TEXT = ("script", "style", "textarea", "title", "xmp", "iframe", "noembed", "noframes")
 _ENDS = {name: re.compile(rf"</{name}[\s/>]|\Z", re.IGNORECASE) for name in _HOLD_PLAIN_TEXT}
 _CODE = ("pre", "code", "samp", "kbd", "listing", "codeblock")
+_HIDES_ITS_TEXT = re.compile(rf"<(/?)({'|'.join((*_CODE, *_HOLD_PLAIN_TEXT))})(?=[\s>])", re.IGNORECASE)
 _COMPONENT_LINKS = ("href", "to", "src")
 
 
 class Markup(NamedTuple):
     links: list[Link]
-    taken: list[Span]  # tags, comments and code
+    taken: list[Span]  # tags, comments and plain text
     labels: list[Span]  # the text of anchors
+    code: list[Span]
 
 
 class _Value(NamedTuple):
@@ -61,12 +63,28 @@ class _Value(NamedTuple):
         return Link(self.position(start), self.position(end), address, escape)
 
 
-def links(text: str) -> list[Link]:
-    return read(hide_template_code(text)).links
+def parse(text: str) -> Parsed:
+    code = list(templates.code_in(text, text))
+    markup = read(hide(text, code))
+    return Parsed(markup.links, code + markup.code)
+
+
+def unclosed(text: str) -> list[int]:
+    """Where the tags begin that would turn all the rest into code or plain text."""
+    opened: dict[str, list[int]] = {}
+    for tag in _HIDES_ITS_TEXT.finditer(text):
+        starts = opened.setdefault(tag[2].lower(), [])
+        if tag[1]:
+            del starts[-1:]
+        elif text.startswith(">", tag.end()):
+            starts.append(tag.start())
+        else:
+            starts.append(-1)  # with attributes, it is meant as a tag
+    return [start for starts in opened.values() for start in starts if start >= 0]
 
 
 def read(text: str, has_components: bool = False) -> Markup:
-    markup = Markup([], [], [])
+    markup = Markup([], [], [], [])
     base: str | None = None
     player = ""  # what a <source> belongs to
     open_code: list[tuple[str, int]] = []
@@ -78,7 +96,7 @@ def read(text: str, has_components: bool = False) -> Markup:
         name = (tag["name"] or "").lower()
         if tag["closes"]:
             while name in _CODE and any(name == opened for opened, _ in open_code):
-                markup.taken.append((open_code.pop()[1], position))
+                markup.code.append((open_code.pop()[1], position))
             if label_start is not None and name in ("a", "link"):
                 markup.labels.append((label_start, position))
                 label_start = None
@@ -86,12 +104,12 @@ def read(text: str, has_components: bool = False) -> Markup:
         if not name:
             continue
         is_component = has_components and tag["name"][0].isupper()
-        if _MAY_LINK.search(tag["rest"].lower()):
-            values = _attributes(tag)
-            if name == "base" and base is None and "href" in values:
-                base = values["href"].text.strip()
-            for link in _element_links(name, values, player, is_component):
-                markup.links.append(replace(link, obstacle=IN_CODE) if open_code else link)
+        if tag["rest"]:
+            if name == "base" and base is None and (href := _attributes(tag["rest"]).get("href")):
+                base = href.text.strip()
+            for link in _tag_links(name, tag["rest"], player, is_component):
+                placed = link.shifted(tag.start("rest"))
+                markup.links.append(placed._replace(obstacle=IN_CODE) if open_code else placed)
         is_empty = tag["rest"].endswith("/") and (has_components or name != "a")
         if name in ("picture", "video", "audio"):
             player = name
@@ -105,15 +123,22 @@ def read(text: str, has_components: bool = False) -> Markup:
             end = next(_ENDS[name].finditer(text, position)).start()
             if name == "style" and not open_code:
                 markup.links.extend(link.shifted(position) for link in css.links(text[position:end]))
-            markup.taken.append((position, end))
+            (markup.code if name in ("script", "textarea", "xmp") else markup.taken).append((position, end))
             position = end
-    markup.taken.extend((start, len(text)) for _, start in open_code)
-    return markup._replace(links=[replace(link, base=base) for link in markup.links]) if base else markup
+    markup.code.extend((start, len(text)) for _, start in open_code)
+    return markup._replace(links=[link._replace(base=base) for link in markup.links]) if base else markup
 
 
-def _attributes(tag: re.Match[str]) -> dict[str, _Value]:
+@lru_cache(maxsize=2**15)  # pages share their navigation, and an edited file is read again
+def _tag_links(element: str, attributes: str, player: str, is_component: bool) -> tuple[Link, ...]:
+    if not _MAY_LINK.search(attributes.lower()):
+        return ()
+    return tuple(_element_links(element, _attributes(attributes), player, is_component))
+
+
+def _attributes(text: str) -> dict[str, _Value]:
     values: dict[str, _Value] = {}
-    for match in _ATTRIBUTE.finditer(tag.string, *tag.span("rest")):
+    for match in _ATTRIBUTE.finditer(text):
         group = match.lastindex or 1
         values.setdefault(match[1].lower(), _Value(match[group] if group > 1 else "", match.start(group)))
     return values

@@ -2,22 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import NamedTuple
 
 Span = tuple[int, int]
 HIDDEN = "\x01"  # stands in for text that a reader is not to look into
 _NOT_A_LINE_END = re.compile(r"[^\n]")
-_TEMPLATE_CODE = re.compile(
-    r"\{%-?\s*(highlight|raw|codeblock|comment)\b.*?(?:\{%-?\s*end\1\b|\Z)"
-    r"|\{\{[<%]\s*(highlight)\b.*?(?:\{\{[<%]\s*/\s*\2\b|\Z)",
-    re.DOTALL,
-)
 FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n.*?^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(NamedTuple):
     start: int
     end: int
     value: str  # the address, with the syntax's escapes undone
@@ -28,7 +22,12 @@ class Link:
     room: int | None = None  # by how much its line may grow
 
     def shifted(self, offset: int) -> "Link":
-        return replace(self, start=self.start + offset, end=self.end + offset)
+        return Link(self.start + offset, self.end + offset, *self[2:])
+
+
+class Parsed(NamedTuple):
+    links: list[Link]
+    code: list[Span]  # what is known to be code, as against all that was not understood
 
 
 def hide(text: str, spans: Iterable[Span], filler: str = HIDDEN) -> str:
@@ -40,11 +39,6 @@ def hide(text: str, spans: Iterable[Span], filler: str = HIDDEN) -> str:
             pieces += [text[position:start], _NOT_A_LINE_END.sub(filler, text[start:end])]
             position = end
     return "".join([*pieces, text[position:]])
-
-
-def hide_template_code(text: str) -> str:
-    """The code blocks and comments of Liquid, Jinja and Hugo."""
-    return hide(text, (match.span() for match in _TEMPLATE_CODE.finditer(text)))
 
 
 def line_starts(text: str) -> list[int]:

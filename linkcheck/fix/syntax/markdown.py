@@ -1,24 +1,17 @@
-"""Links in Markdown and MDX.
-
-markdown-it tells which lines are code. It gives no positions within a line, so those are found here.
-"""
+"""Links in Markdown and MDX. markdown-it gives no positions within a line, so those are found here."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache
 
-from markdown_it import MarkdownIt
 from markdown_it.common.utils import unescapeAll
 from markdown_it.helpers import parseLinkDestination
 
-from linkcheck.fix.syntax import escapes, html
+from linkcheck.fix.syntax import escapes, html, templates
 from linkcheck.fix.syntax.bare import BARE, trimmed
-from linkcheck.fix.syntax.link import FRONT_MATTER, Link, Span, hide, hide_template_code, line_starts
+from linkcheck.fix.syntax.link import FRONT_MATTER, Link, Parsed, Span, hide
+from linkcheck.fix.syntax.markdown_blocks import blocks_of
 
-# What is indented under an admonition, a tab or a footnote is text, as it is under a list item.
-_LIKE_A_LIST_ITEM = re.compile(
-    r"""^( *)(?:(?:!!!|\?\?\?\+?) +(?=\w)|===\+? +(?=")|\[\^[^\]\n]+\]: *)""", re.M
-)
 _AUTOLINK = r"<(?P<autolink>[a-zA-Z][a-zA-Z0-9+.-]+:[^\s<>]*)>"
 _ATTRIBUTE = r"""\s+[a-zA-Z_:@][\w.:-]*+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'=<>`]++))?"""
 _TAG = rf"</?[a-zA-Z][\w.:-]*+(?:{_ATTRIBUTE})*+\s*/?>"
@@ -30,65 +23,56 @@ _CODE_OR_TAG = re.compile(
 _ANGLED = re.compile(rf"(?<=\]\()\s*<[^<>\n]*>|(?<=\]:)\s*<[^<>\n]*>|{_AUTOLINK}")
 _INLINE = re.compile(rf"\\.|{_AUTOLINK}|(?P<opens>\[)|(?P<closes>\])|(?P<bare>{BARE})")
 _GAP = re.compile(r"[ \t]*(?:\n[ \t>]*)?")
+_SIZE = r"(?:\s+=[\d%]*x[\d%]*)?"  # of an image, in some dialects
 _AFTER_DESTINATION = re.compile(
-    r"""(?:\s[\s>]*(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\([^()]*\)))?[\s>]*\)"""
+    rf"""{_SIZE}(?:\s[\s>]*(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\([^()]*\)){_SIZE})?[\s>]*\)"""
 )
 _LABEL = re.compile(r"\[(?:\\.|[^\]\\])*\]:")
-_MODULE_CODE = re.compile(r"(import|export)\s")
 
 
-def links(text: str) -> list[Link]:
-    return _links(text, is_mdx=False)
+def parse(text: str) -> Parsed:
+    return _parse(text, is_mdx=False)
 
 
-def mdx_links(text: str) -> list[Link]:
-    return _links(text, is_mdx=True)
+def parse_mdx(text: str) -> Parsed:
+    return _parse(text, is_mdx=True)
 
 
-@cache
-def _block_parser(is_mdx: bool) -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"inline_definitions": True, "maxNesting": 100}).enable("table")
-    return parser.disable(["inline", "text_join", *(("code", "html_block") if is_mdx else ())])
-
-
-def _links(text: str, is_mdx: bool) -> list[Link]:
+def _parse(text: str, is_mdx: bool) -> Parsed:
     text = hide(text, (match.span() for match in FRONT_MATTER.finditer(text)), " ")
-    blocks = _blocks(text, is_mdx)
-    code = [span for span, kind in blocks.items() if kind in ("fence", "code_block", "module")]
-    prose = [span for span, kind in blocks.items() if kind in ("inline", "definition")]
-    for span in prose:
-        code += _inline_code(text, span, is_mdx)
-    text = hide_template_code(hide(text, code))
+    blocks = blocks_of(text, is_mdx)
+    prose = sorted(span for span, kind in blocks.items() if kind in ("text", "definition"))
+    code = [span for span, kind in blocks.items() if kind == "code"]
+    unread = [span for span, kind in blocks.items() if kind == "unknown"]
+    for span in (span for span, kind in blocks.items() if kind == "html"):
+        code += (match.span() for match in _CODE_OR_TAG.finditer(text, *span) if match["ticks"])
+    for match in (match for span in prose for match in _CODE_OR_TAG.finditer(text, *span)):
+        if match["code"]:
+            code.append(match.span())
+        elif match["stray"] and not is_mdx:  # a JSX tag may go on past the paragraph, or hold expressions
+            unread.append(match.span())
+    code += list(templates.code_in(text, hide(text, code + unread)))
+    text = hide(text, code + unread)
     if is_mdx:
         text = hide(text, _expressions(text))
+    text = hide(text, _after_unclosed_tags(text, prose))
 
     angled = (match.span() for span in prose for match in _ANGLED.finditer(text, *span))
     markup = html.read(hide(text, angled), has_components=is_mdx)
     text = hide(text, markup.labels)
-    text = hide(text, markup.taken, " ")
+    text = hide(text, markup.taken + markup.code, " ")
     found = markup.links
     for span in prose:
         found += _definition(text, span) if blocks[span] == "definition" else _inline_links(text, span)
-    return found
+    return Parsed(found, code + markup.code)
 
 
-def _blocks(text: str, is_mdx: bool) -> dict[Span, str]:
-    """The cells of a table row share one span."""
-    starts = line_starts(text)
-    blocks = {}
-    for token in _block_parser(is_mdx).parse(_LIKE_A_LIST_ITEM.sub(r"\1-   x ", text)):
-        if token.map and token.type in ("fence", "code_block", "inline", "definition"):
-            start, end = (min(starts[line], len(text)) for line in token.map)
-            is_module = is_mdx and _MODULE_CODE.match(text, start)
-            blocks[start, end] = "module" if is_module else token.type
-    return blocks
-
-
-def _inline_code(text: str, span: Span, is_mdx: bool) -> Iterator[Span]:
-    """With each `<` that opens no tag. A JSX tag may go on past the paragraph, or hold expressions."""
-    for match in _CODE_OR_TAG.finditer(text, *span):
-        if match["code"] or (match["stray"] and not is_mdx):
-            yield match.span()
+def _after_unclosed_tags(text: str, prose: list[Span]) -> Iterator[Span]:
+    """A <pre> that a paragraph only mentions reaches no further than that paragraph."""
+    for start in html.unclosed(text):
+        index = bisect_right(prose, start, key=lambda span: span[0])
+        if index and start < prose[index - 1][1]:
+            yield start, prose[index - 1][1]
 
 
 def _expressions(text: str) -> Iterator[Span]:

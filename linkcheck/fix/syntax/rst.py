@@ -3,23 +3,19 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
+from typing import Literal, NamedTuple
 
-from linkcheck.fix.syntax import escapes, html
+from linkcheck.fix.syntax import directives, escapes, html
 from linkcheck.fix.syntax.bare import BARE, trimmed
-from linkcheck.fix.syntax.link import Link, Span, hide, line_starts
+from linkcheck.fix.syntax.link import Link, Parsed, Span, hide, line_starts
 
-# Any other directive may hold code, and is left alone.
-_HOLDS_TEXT = re.compile(
-    r"admonition|attention|caution|danger|error|hint|important|note|tip|warning|seealso|todo|image|figure"
-    r"|topic|sidebar|rubric|epigraph|highlights|pull-quote|compound|container|(rst-)?class|replace|only"
-    r"|ifconfig|centered|hlist|glossary|(list-)?table|toctree|header|footer|version(added|changed|removed)"
-    r"|deprecated(-removed)?|tabs?|tab-(set|item)|group-tab|dropdown|card|grid(-item(-card)?)?|button-link"
-    r"|(py|c|cpp|js|std|rst|http):\w+|module|(coroutine|class|static|abstract)?(function|method)"
-    r"|attribute|property|data|exception|decorator|describe|object|(cmd)?option|envvar|confval"
-)
 _MARKERS = re.compile(r"\s*(?:(?:[-*+•]|\(?(?:\d+|#|[a-zA-Z])[.)])\s+)*")
-_FIELD = re.compile(r":[^:`]+:\s+")
+# A field, a footnote, an option or an admonition: its body begins on the same line, and hangs below.
+_LEAD = re.compile(
+    rf"(?:(?::[^:`]+:|\.\.\s+\[[^\]\s]+\]|--?\w\S*(?: \S+)? |\.\.\s+(?:{directives.ADMONITIONS})::)"
+    rf"\s{_MARKERS.pattern})*"
+)
 _DIRECTIVE = re.compile(r"\.\.\s+(?:\|[^|]+\|\s+)?([\w:.+-]+?) ?::(?:\s+(.*)|$)")
 _COMMENT = re.compile(r"\.\.($|\s+(?![_\[]))")
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1{2,}\s*")
@@ -28,7 +24,8 @@ _SIMPLE_BORDER = re.compile(r"\s*=+( +=+)+\s*")
 _WITHIN_PARAGRAPH = r"(?:[^`\n]|\n(?![ \t]*\n))"
 _LINK = re.compile(
     rf"""\\.
-    |(?<!\w)``(?=\S)(?:{_WITHIN_PARAGRAPH}|`)+?``(?!`)
+    |(?P<literal>(?<!\w)``(?=\S)(?:{_WITHIN_PARAGRAPH}|`)+?``(?!`)
+        |:(?:code|samp|literal|file|command|kbd|math):`{_WITHIN_PARAGRAPH}+`)
     |(?:\.\.\ +_(?:`[^`\n]+`|[^:\n]{{1,300}}):|^[ ]*__(?=\s)
         |\.\.\ +(?:\|[^|\n]+\|\ +)?(?:image|figure)::|:target:)
         (?:\ +|\ *\n\ +)(?P<target>[^\s`]+)
@@ -38,31 +35,51 @@ _LINK = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _EMBEDDED = re.compile(r"(?:(?<=`)|(?<=\s))<([^<>]+)>$")
+_CSV_BEYOND_TEXT = re.compile(r"::|>>>|:(?:delim|quote|escape):")
 
 
-def links(text: str) -> list[Link]:
+class _Block(NamedTuple):
+    first: int  # line
+    end: int
+    kind: Literal["code", "html", "csv", "unknown"]
+
+
+def parse(text: str) -> Parsed:
     lines, starts = text.split("\n"), line_starts(text)
-    found: list[Link] = []
-    code = []
-    for first, last, is_html in _code_blocks(lines):
-        start, end = starts[first], min(starts[last], len(text))
-        code.append((start, end))
-        if is_html:
-            found += [link.shifted(start) for link in html.links(text[start:end])]
-    tables = _tables(lines)
-    for link in _inline_links(hide(text, code)):
+    parsed = Parsed([], [])
+    not_text: list[Span] = []
+    csv_lines: set[int] = set()
+    for block in _blocks(lines):
+        start, end = starts[block.first], min(starts[block.end], len(text))
+        if block.kind == "csv":
+            csv_lines.update(range(block.first, block.end))
+            continue
+        not_text.append((start, end))
+        if block.kind == "code":
+            parsed.code.append((start, end))
+        elif block.kind == "html":
+            raw = html.parse(text[start:end])
+            parsed.links.extend(link.shifted(start) for link in raw.links)
+            parsed.code.extend((start + left, start + right) for left, right in raw.code)
+    matches = list(_LINK.finditer(hide(text, not_text)))
+    parsed.code.extend(match.span() for match in matches if match["literal"])
+    found, tables = parsed.links, _tables(lines)
+    for link in _inline_links(matches):
         number = bisect_right(starts, link.start) - 1
         if table := tables.get(number):
             found.append(_in_table(link, lines[number], starts[number], lines[table.start : table.stop]))
+        elif number in csv_lines:
+            found.append(link._replace(escape=partial(escapes.in_csv, link.escape)))
         elif number + 1 < len(lines) and _ADORNMENT.fullmatch(lines[number + 1]):
-            found.append(replace(link, room=len(lines[number + 1].rstrip()) - len(lines[number].rstrip())))
+            found.append(link._replace(room=len(lines[number + 1].rstrip()) - len(lines[number].rstrip())))
         else:
             found.append(link)
-    return found
+    return parsed
 
 
-def _inline_links(text: str) -> Iterator[Link]:
-    for match in _LINK.finditer(text):
+def _inline_links(matches: list[re.Match[str]]) -> Iterator[Link]:
+    for match in matches:
+        text = match.string
         if match["target"]:
             is_whole = not _goes_on(text, match)
             obstacle = "" if is_whole else "the address goes on after a space or on the next line"
@@ -84,42 +101,65 @@ def _goes_on(text: str, target: re.Match[str]) -> bool:
     return bool(more.match(text, target.end()))
 
 
-def _code_blocks(lines: list[str]) -> Iterator[tuple[int, int, bool]]:
-    """The lines of each literal block, comment and directive with code, and whether it is raw HTML."""
+def _blocks(lines: list[str]) -> Iterator[_Block]:
+    """Those that are not plain text."""
     lines = [line.expandtabs().rstrip() for line in lines]
     number = 0
     while number < len(lines):
-        line = lines[number]
-        column = next(_MARKERS.finditer(line)).end()
-        rest = line[column:]
-        first = end = number + 1
-        directive = _DIRECTIVE.match(rest)
-        is_html = False
-        if directive and not _HOLDS_TEXT.fullmatch(directive[1].lower()):
-            first, end = number, _end_of_block(lines, first, column)
-            is_html = directive[1].lower() == "raw" and directive[2] == "html"
-        elif not directive and _COMMENT.match(rest):
-            is_empty = rest == ".." and not any(lines[first : first + 1])
-            first, end = number, end if is_empty else _end_of_block(lines, first, column)
-        elif rest.startswith(">>>"):
-            first, end = number, _end_of_paragraph(lines, number)
-        elif rest.endswith("::") and not (directive and not directive[2]) and not _ADORNMENT.fullmatch(rest):
-            end = _end_of_literal(lines, first, column, hangs=bool(directive or _FIELD.match(rest)))
-        if end > first:
-            yield first, end, is_html
-        number = end
+        block = _block_at(lines, number)
+        if block:
+            yield block
+        number = block.end if block else number + 1
+
+
+def _block_at(lines: list[str], number: int) -> _Block | None:
+    """The one that this line begins or announces."""
+    line, below = lines[number], number + 1
+    column = next(_MARKERS.finditer(line)).end()
+    inner = next(_LEAD.finditer(line, column)).end()
+    rest = line[inner:]
+    directive = _DIRECTIVE.match(rest)
+    name = directive[1].lower() if directive else ""
+    if directives.HAS_SIGNATURE.fullmatch(name):
+        end = min(_end_of_paragraph(lines, number), _end_of_block(lines, below, column))
+        return _Block(number, end, "code")
+    if directive and not directives.HOLDS_TEXT.fullmatch(name):
+        end = _end_of_hanging(lines, below, column, inner)
+        if name == "raw" and directive[2] == "html":
+            return _Block(number, end, "html")
+        if name == "csv-table" and not any(map(_CSV_BEYOND_TEXT.search, lines[below:end])):
+            return _Block(number, end, "csv")
+        return _Block(number, end, "code" if directives.HOLDS_CODE.fullmatch(name) else "unknown")
+    if not directive and _COMMENT.match(rest):
+        is_empty = rest == ".." and not any(lines[below : below + 1])
+        return _Block(number, below if is_empty else _end_of_hanging(lines, below, column, inner), "unknown")
+    if rest.startswith(">>>"):
+        return _Block(number, _end_of_paragraph(lines, number), "code")
+    if rest.endswith("::") and not (directive and not directive[2]) and not _ADORNMENT.fullmatch(rest):
+        return _Block(below, _end_of_literal(lines, below, column, bool(directive) or inner > column), "code")
+    return None
 
 
 def _end_of_literal(lines: list[str], first: int, column: int, hangs: bool) -> int:
-    start = next((number for number in range(first, len(lines)) if lines[number]), None)
+    start = _next_filled(lines, first)
     if start is None:
         return first
     indent = _indent(lines[start])
     if indent > column:
-        # After `.. note:: Such as::`, the note's own text may go on, indented less than the code.
-        return _end_of_block(lines, first, min(indent - 1, column + 3) if hangs else column)
+        return _end_of_hanging(lines, first, column, column + 3 if hangs else column)
     is_quoted = start > first and indent == column and not lines[start][indent].isalnum()
     return _end_of_paragraph(lines, start) if is_quoted else first
+
+
+def _end_of_hanging(lines: list[str], first: int, column: int, inner: int) -> int:
+    """After `.. note:: Such as::`, the note's own text may go on, indented less than the code."""
+    start = _next_filled(lines, first)
+    indent = 0 if start is None else _indent(lines[start])
+    return _end_of_block(lines, first, max(column, min(indent - 1, inner)))
+
+
+def _next_filled(lines: list[str], first: int) -> int | None:
+    return next((number for number in range(first, len(lines)) if lines[number]), None)
 
 
 def _end_of_block(lines: list[str], first: int, column: int) -> int:
@@ -157,9 +197,9 @@ def _tables(lines: list[str]) -> dict[int, range]:
 
 def _in_table(link: Link, line: str, line_start: int, table: list[str]) -> Link:
     if any("::" in each or ">>>" in each for each in table):
-        return replace(link, obstacle="its table may hold code")
+        return link._replace(obstacle="its table may hold code")
     if "\t" in line:
-        return replace(link, obstacle="its table is laid out with tabs")
+        return link._replace(obstacle="its table is laid out with tabs")
     start, end = link.start - line_start, link.end - line_start
     cell: Span
     if _GRID_BORDER.fullmatch(table[0]):
@@ -174,5 +214,5 @@ def _in_table(link: Link, line: str, line_start: int, table: list[str]) -> Link:
         fits = end <= cell[1] and line.isascii() and not line[cell[1] : cell[1] + 1].strip()
         cell = cell[0], min(cell[1], len(line.rstrip()))
     if not fits:
-        return replace(link, obstacle="the width of its table cell is not clear")
-    return replace(link, cell=(line_start + cell[0], line_start + cell[1]))
+        return link._replace(obstacle="the width of its table cell is not clear")
+    return link._replace(cell=(line_start + cell[0], line_start + cell[1]))
