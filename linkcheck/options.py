@@ -41,6 +41,7 @@ class Option:
     sample: str | None = None
     repeatable: bool = False
     placeholder: str = "N"  # for its value, in --help
+    local: bool = False  # it is for whoever runs the process, so the service's users do not get it
 
     @property
     def is_switch(self) -> bool:
@@ -60,18 +61,21 @@ def _start(text: str) -> Start:
         raise ValueError("the folder that the site is built into, rather than one file")
     if re.match(r"[.~]|/(?!/)|[A-Za-z]:\\", text):
         raise ValueError("a web address, or a folder that exists")
-    return _address(text)
+    return parse_address(text)
 
 
 def _site_url(text: str) -> str | None:
     """It names a folder of the site, with or without the last slash."""
-    url = _address(text).url.partition("?")[0]
+    url = parse_address(text).url.partition("?")[0]
     return urls.folder_of(url) if url.endswith((".html", ".htm")) else url.removesuffix("/") + "/"
 
 
-def _address(text: str) -> Start:
+def parse_address(text: str) -> Start:
+    """Never a folder. Raises ValueError with what it should be."""
     try:
         url = urls.complete_typed(text)
+        if not url.hostname.strip(".") and url.protocol == "https:":
+            raise ValueError
     except ValueError:
         raise ValueError("a web address, such as https://example.com") from None
     if url.protocol not in ("http:", "https:"):
@@ -170,7 +174,13 @@ class Options:
     ]
     out: Annotated[
         Path,
-        Option(_path, "The folder for the reports and the store.", "`reports/SITE`", placeholder="FOLDER"),
+        Option(
+            _path,
+            "The folder for the reports and the store.",
+            "`reports/SITE`",
+            placeholder="FOLDER",
+            local=True,
+        ),
     ]
 
     site_url: Annotated[
@@ -204,7 +214,7 @@ class Options:
     ]
     per_host: Annotated[int, Option(_whole, "Connections to one host.", "4", sample="2")]
     rate: Annotated[float | None, Option(_or_none(_positive), "Requests a second to one host.", sample="5")]
-    concurrency: Annotated[int, Option(_whole, "Requests at once, over all hosts.", "128")]
+    concurrency: Annotated[int, Option(_whole, "Requests at once, over all hosts.", "128", local=True)]
     timeout: Annotated[
         float, Option(_positive, "Seconds to wait for an answer's headers.", "6", placeholder="SECONDS")
     ]
@@ -254,7 +264,11 @@ class Options:
             "Private address ranges that links may lead to, in CIDR form.",
             repeatable=True,
             placeholder="RANGES",
+            local=True,
         ),
+    ]
+    private_start: Annotated[
+        bool, Option(_switch, "Reach the start's own site even at a private address.", "true", local=True)
     ]
     user_agent: Annotated[
         str,
@@ -267,13 +281,19 @@ class Options:
     ]
     rules: Annotated[
         Path | None,
-        Option(_or_none(_path), "A file of sites that have moved, and of soft 404s.", placeholder="FILE"),
+        Option(
+            _or_none(_path),
+            "A file of sites that have moved, and of soft 404s.",
+            placeholder="FILE",
+            local=True,
+        ),
     ]
     archive: Annotated[
         bool, Option(_switch, "Ask the Wayback Machine for copies of dead outside links.", "false")
     ]
     resume: Annotated[
-        bool, Option(_switch, "Go on with the unfinished scan in `out`, if there is one.", "false")
+        bool,
+        Option(_switch, "Go on with the unfinished scan in `out`, if there is one.", "false", local=True),
     ]
     cache_days: Annotated[
         float,
@@ -283,7 +303,7 @@ class Options:
             "0",
         ),
     ]
-    keep: Annotated[int, Option(_whole, "Scans to keep in the store.", "30")]
+    keep: Annotated[int, Option(_whole, "Scans to keep in the store.", "30", local=True)]
     feed: Annotated[
         str,
         Option(
@@ -291,6 +311,7 @@ class Options:
             "What Scrapy's feeds get: the four lists' `rows`, or `all`.",
             "rows",
             placeholder="WHICH",
+            local=True,
         ),
     ]
 
@@ -301,16 +322,26 @@ class Options:
             "Which rows fail a run: `broken`, `own`, `new`, `any` or `never`.",
             "broken",
             placeholder="WHICH",
+            local=True,
         ),
     ]
     baseline: Annotated[
         Path | None,
-        Option(_or_none(_path), "A file of known failures, which do not fail a run.", placeholder="FILE"),
+        Option(
+            _or_none(_path),
+            "A file of known failures, which do not fail a run.",
+            placeholder="FILE",
+            local=True,
+        ),
     ]
-    update_baseline: Annotated[bool, Option(_switch, "Write this scan's failures into `baseline`.", "false")]
-    junit: Annotated[Path | None, Option(_or_none(_path), "Also write JUnit XML.", placeholder="FILE")]
+    update_baseline: Annotated[
+        bool, Option(_switch, "Write this scan's failures into `baseline`.", "false", local=True)
+    ]
+    junit: Annotated[
+        Path | None, Option(_or_none(_path), "Also write JUnit XML.", placeholder="FILE", local=True)
+    ]
     markdown: Annotated[
-        Path | None, Option(_or_none(_path), "Also write a Markdown summary.", placeholder="FILE")
+        Path | None, Option(_or_none(_path), "Also write a Markdown summary.", placeholder="FILE", local=True)
     ]
 
     @property

@@ -4,7 +4,7 @@ import asyncio
 import gc
 from collections.abc import Callable
 
-from scrapy.crawler import AsyncCrawlerProcess, CrawlerProcessBase
+from scrapy.crawler import AsyncCrawlerProcess, Crawler, CrawlerProcessBase
 from scrapy.settings import Settings
 
 from linkcheck import settings as project_settings
@@ -30,9 +30,11 @@ def run_scan(
     on_report: Callable[[Report], None],
     tally: Tally | None = None,
     job: str | None = None,
+    prepare: Callable[[Crawler], None] = lambda _: None,
 ) -> None:
     """`on_report` is called while the report can be read. `tally` is kept current. Raises ScanError."""
     crawler = process.create_crawler("site")
+    prepare(crawler)
     crawl = process.crawl(crawler, options, on_report, tally, _job=job)
     # A scan makes many small objects and few cycles, so collecting less often saves time.
     gc.freeze()

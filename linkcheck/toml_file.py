@@ -30,13 +30,18 @@ def read_toml(path: Path) -> tomlkit.TOMLDocument:
         raise ScanError(f"Cannot read {path} ({error.strerror}): check its name.") from None
     if len(data) > MAX_BYTES:
         raise ScanError(f"{path} is over {MAX_BYTES // 2**20} MB: is it the right file?")
-    lines = re.split(r"\r\n?|\n", html_to_unicode(None, data)[1].rstrip("\r\n"))
+    return parse_toml(html_to_unicode(None, data)[1], str(path))
+
+
+def parse_toml(text: str, name: str) -> tomlkit.TOMLDocument:
+    """Raises ScanError."""
+    lines = re.split(r"\r\n?|\n", text.rstrip("\r\n"))
     try:
         return tomlkit.parse("".join(f"{line}\n" for line in lines))
     except (TOMLKitError, RecursionError) as error:
         line = "".join(lines[getattr(error, "line", 0) - 1 :][:1])
         hint = next((hint for pattern, hint in _HINTS.items() if re.search(pattern, line)), "correct it")
-        raise ScanError(f"{path} is not valid TOML ({error}): {hint}.") from None
+        raise ScanError(f"{name} is not valid TOML ({error}): {hint}.") from None
 
 
 def key_of(written: str) -> str:

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from linkcheck import __version__
+from linkcheck.cli import service_app
 from linkcheck.core.errors import NO_SCAN, ScanError, as_scan_error
 from linkcheck.formats.terminal import write_plain
 from linkcheck.options import OPTIONS, PROFILES, Option
@@ -24,6 +25,7 @@ Examples:
   linkcheck localhost:8000 --no-external --junit links.xml
   linkcheck report --help                 write a stored scan again
   linkcheck fix --help                    put the suggested addresses into your sources
+  linkcheck serve --help                  the web service; also linkcheck node and linkcheck manage
 
 Each option can also stand in linkcheck.toml, or in the environment as LINKCHECK_NAME.
 
@@ -72,7 +74,8 @@ def report(
         typer.Option(
             "--format",
             metavar="NAME",
-            help="terminal, html, csv, json, markdown or junit. Default: by the file's ending.",
+            help="terminal, html, csv, json, markdown, junit, or redirect rules: nginx, apache or redirects. "
+            "Default: by the file's name.",
         ),
     ] = None,
     output: Annotated[
@@ -153,6 +156,15 @@ def _scan_signature() -> inspect.Signature:
     )
 
 
+_COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
+    "report": (report, _REPORT_HELP),
+    "fix": (fix, _FIX_HELP),
+    "serve": (service_app.serve, service_app.SERVE_HELP),
+    "node": (service_app.node, service_app.NODE_HELP),
+    "manage": (service_app.manage, service_app.MANAGE_HELP),
+}
+
+
 def _run(command: Callable[..., None], name: str, help_text: str, words: list[str]) -> None:
     app = typer.Typer(
         add_completion=False,
@@ -160,17 +172,19 @@ def _run(command: Callable[..., None], name: str, help_text: str, words: list[st
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
-    app.command(help=help_text)(command)
+    # What follows the name of Django's command is for that command.
+    app.command(
+        help=help_text, context_settings={"allow_interspersed_args": command is not service_app.manage}
+    )(command)
     app(words, prog_name=name)
 
 
 def main() -> None:
     words = sys.argv[1:]
     try:
-        if words[:1] == ["report"]:
-            _run(report, "linkcheck report", _REPORT_HELP, words[1:])
-        elif words[:1] == ["fix"]:
-            _run(fix, "linkcheck fix", _FIX_HELP, words[1:])
+        if words and words[0] in _COMMANDS:
+            command, help_text = _COMMANDS[words[0]]
+            _run(command, f"linkcheck {words[0]}", help_text, words[1:])
         else:
             gc.disable()  # imports leave no garbage, and the runner turns it on again
             signature = scan.__signature__ = _scan_signature()  # type: ignore[attr-defined]

@@ -53,6 +53,11 @@ class Command(crawl.Command):
     def _scan(self, opts: argparse.Namespace) -> list[str]:
         assert self.crawler_process
         job = opts.spargs.pop("_job", [None])[0]
+        if lease := opts.spargs.get("lease"):
+            from linkcheck.node.job import run_job  # only the service's jobs need it
+
+            run_job(self.crawler_process, lease[0])
+            return ["The job has ended, and the application has all that it found."]
         options, began = Options.parse(opts.spargs), monotonic()
         summary: list[str] = []
 

@@ -11,7 +11,7 @@ def as_scan_error(error: BaseException) -> ScanError:
     if isinstance(error, ScanError):
         return error
     crash = ScanError(
-        f"The scan failed on an internal error ({type(error).__name__}: {str(error)[:200]}): "
+        f"linkcheck failed on an internal error ({type(error).__name__}: {str(error)[:200]}): "
         "please report it, with the traceback that --debug prints (or -L DEBUG, for scrapy crawl)."
     )
     crash.__cause__ = error

@@ -1,6 +1,6 @@
 """Which rows fail a run, and the command's exit status."""
 
-from linkcheck.core.verdicts import Listing
+from linkcheck.core.verdicts import BROKEN_LISTS, Listing
 
 FAIL_ON = ("broken", "own", "new", "any", "never")
 FINE, FAILED, CUT_SHORT = 0, 1, 3
@@ -10,9 +10,7 @@ def fails(fail_on: str, listing: Listing, certainty: str, internal: bool, is_new
     if fail_on == "any":
         return listing is not Listing.EXTERNAL_REDIRECTS
     # Another site's bad day is not something that a commit can fix.
-    is_broken = listing in (Listing.BROKEN_LINKS, Listing.BROKEN_IMAGES) and (
-        internal or certainty != "temporary"
-    )
+    is_broken = listing in BROKEN_LISTS and (internal or certainty != "temporary")
     return is_broken and {"broken": True, "own": internal, "new": is_new, "never": False}[fail_on]
 
 

@@ -17,6 +17,7 @@ class Listing(StrEnum):
     EXTERNAL_REDIRECTS = "external_redirects"  # no fault, and so not one of the four lists
 
 
+BROKEN_LISTS = (Listing.BROKEN_LINKS, Listing.BROKEN_IMAGES)
 FOUR_LISTS = tuple(listing for listing in Listing if listing is not Listing.EXTERNAL_REDIRECTS)
 
 

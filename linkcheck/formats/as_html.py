@@ -15,8 +15,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from linkcheck.formats import html_data, html_overview, html_sections, view
 
-_STYLES = ("theme.css", "overview.css", "lists.css")
-_SCRIPTS = ("elements.js", "data.js", "links.js", "query.js", "paging.js", "cards.js", "explorer.js")
+STYLES = ("theme.css", "overview.css", "lists.css")
+DRAWING_SCRIPTS = ("elements.js", "data.js", "links.js", "query.js", "paging.js", "cards.js")
 
 
 class Inline(NamedTuple):
@@ -33,10 +33,16 @@ def write(report: view.Report, file: TextIO) -> None:
             sections=html_sections.sections_of(report),
             preview_rows=html_sections.PREVIEW_ROWS,
             batches=html_data.batches(report),
-            style=_inline(_STYLES),
-            script=_inline(_SCRIPTS),
+            style=inline(STYLES),
+            script=inline((*DRAWING_SCRIPTS, "explorer.js")),
+            to_list="#",
         )
     )
+
+
+def draw(template: str, report: view.Report, **context: object) -> str:
+    """A part of the page, for the service."""
+    return _environment().get_template(template).render(report=report, **context)
 
 
 @cache
@@ -59,7 +65,7 @@ def as_toml(text: str) -> str:
 
 
 @cache
-def _inline(names: tuple[str, ...]) -> Inline:
+def inline(names: tuple[str, ...]) -> Inline:
     folder = files("linkcheck.formats") / "templates"
     text = "\n".join((folder / name).read_text("utf-8") for name in names)
     return Inline(text, "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode())

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from http import HTTPStatus
 from typing import NamedTuple
 
-from linkcheck.core.verdicts import Listing
+from linkcheck.core.verdicts import BROKEN_LISTS, Listing
 from linkcheck.formats.html_sections import Brief, brief_of
 from linkcheck.formats.view import Report
 from linkcheck.items import Row
 
-_FIX_FIRST = 5
+FIX_FIRST = 5
 _STATUS_BARS = 6
 _TREND_BARS = 10
 _DOUBT = {"confirmed": 0, "probable": 1}
@@ -78,18 +78,18 @@ def _pages_read(report: Report) -> Bar | None:
 def _most_urgent(report: Report) -> list[Row]:
     """The surest faults, and of those the ones on most pages."""
     return heapq.nsmallest(
-        _FIX_FIRST, _candidates(report), key=lambda row: (_DOUBT.get(row.certainty or "", 2), -row.page_count)
+        FIX_FIRST, _candidates(report), key=lambda row: (_DOUBT.get(row.certainty or "", 2), -row.page_count)
     )
 
 
 def _candidates(report: Report) -> Iterator[Row]:
-    for listing in (Listing.BROKEN_LINKS, Listing.BROKEN_IMAGES):
+    for listing in BROKEN_LISTS:
         confirmed = 0
         for row in report.rows(listing):
             if row.baseline is None:
                 yield row
                 confirmed += row.certainty == "confirmed"
-            if confirmed == _FIX_FIRST:  # rows come most pages first, so no later one can beat these
+            if confirmed == FIX_FIRST:  # rows come most pages first, so no later one can beat these
                 break
 
 

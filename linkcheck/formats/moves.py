@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from linkcheck.core import urls
 from linkcheck.core.credentials import HIDDEN
-from linkcheck.core.verdicts import Listing
+from linkcheck.core.verdicts import BROKEN_LISTS
 from linkcheck.formats.view import Report
 from linkcheck.items import Row, Summary
 
@@ -52,7 +52,7 @@ def moves_of(report: Report) -> list[Move]:
 
 
 def _suggested(report: Report) -> Iterator[Move]:
-    for listing in (Listing.BROKEN_LINKS, Listing.BROKEN_IMAGES):
+    for listing in BROKEN_LISTS:
         for row in report.rows(listing):
             if move := _move(row, report.summary):
                 yield move

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from linkcheck.core.verdicts import FOUR_LISTS, Listing
+from linkcheck.core.verdicts import BROKEN_LISTS, FOUR_LISTS, Listing
 from linkcheck.formats.moves import has_moves
 from linkcheck.formats.view import TITLES, Report, counted, suggested, where
 from linkcheck.items import Row
@@ -41,7 +41,7 @@ def detailed_lines(
 ) -> Iterator[Line]:
     """In groups that are fixed alike. The verdict comes last, where the eye is when a command ends."""
     for listing in reversed(FOUR_LISTS):
-        is_broken = listing in (Listing.BROKEN_LINKS, Listing.BROKEN_IMAGES)
+        is_broken = listing in BROKEN_LISTS
         for internal, whose in ((False, "to other sites"), (True, "on this site")):
             rows = (row for row in report.rows(listing) if row.internal == internal)
             for number, row in enumerate(

@@ -5,14 +5,13 @@ from functools import lru_cache
 
 from linkcheck.core import fragments
 from linkcheck.core.chains import follow
-from linkcheck.core.verdicts import Listing
+from linkcheck.core.verdicts import BROKEN_LISTS, Listing
 from linkcheck.items import Row
 from linkcheck.report.anchors import Anchors
 from linkcheck.report.judge import Judge
 from linkcheck.store.history import OpenRow
 from linkcheck.store.store import Store
 
-_BROKEN = (Listing.BROKEN_LINKS, Listing.BROKEN_IMAGES)
 _REDIRECTS = (Listing.INTERNAL_REDIRECTS, Listing.EXTERNAL_REDIRECTS)
 _SHOW_MORE_LINKS = {"render", "header"}
 _FOUND_BY_PROBE = ("soft_404", "parked")
@@ -121,7 +120,7 @@ class Changes:
 
 
 def _same_list(one: str, other: str) -> bool:
-    return one == other or (one in _BROKEN and other in _BROKEN)
+    return one == other or (one in BROKEN_LISTS and other in BROKEN_LISTS)
 
 
 def _split(old: OpenRow) -> tuple[str, str]:

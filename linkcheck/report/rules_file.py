@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from tomlkit import TOMLDocument
+
 from linkcheck.core import urls
 from linkcheck.core.errors import ScanError
 from linkcheck.core.repair.rules import MoveRule, Rules
 from linkcheck.core.staging import Staging
-from linkcheck.toml_file import key_of, read_toml
+from linkcheck.toml_file import key_of, parse_toml, read_toml
 
 MAX_RULES = 10_000
 _KEYS = {"move": ("from", "to"), "soft_404": ("url",)}
@@ -22,14 +24,22 @@ class _BadEntryError(Exception):
 
 def read_rules(path: Path, staging: Staging | None) -> Rules:
     """Raises ScanError, with the line at fault."""
-    document = read_toml(path)
+    return _rules_in(read_toml(path), str(path), staging)
+
+
+def check_rules(text: str) -> None:
+    """Raises ScanError, with the line at fault."""
+    _rules_in(parse_toml(text, "this text"), "this text", None)
+
+
+def _rules_in(document: TOMLDocument, source: str, staging: Staging | None) -> Rules:
     found: dict[str, list[Any]] = {name: [] for name in _KEYS}
     lines = document.as_string().split("\n")
     for written, value in document.unwrap().items():
         name = key_of(written)
         entries = value if isinstance(value, list) else [value]
         if len(entries) > MAX_RULES:
-            raise ScanError(f"{path} has over {MAX_RULES:,} rules: join some with regular expressions.")
+            raise ScanError(f"{source} has over {MAX_RULES:,} rules: join some with regular expressions.")
         for index, entry in enumerate(entries):
             try:
                 if name not in _KEYS:
@@ -37,7 +47,9 @@ def read_rules(path: Path, staging: Staging | None) -> Rules:
                 found[name].append(_move(entry) if name == "move" else _soft_404(entry))
             except _BadEntryError as error:
                 key, cause = error.args
-                raise ScanError(f"In {path}, line {_line_of(lines, written, index, key)}: {cause}.") from None
+                raise ScanError(
+                    f"In {source}, line {_line_of(lines, written, index, key)}: {cause}."
+                ) from None
     return Rules(
         tuple(found["move"]), tuple(staging.on_copy(url) if staging else url for url in found["soft_404"])
     )

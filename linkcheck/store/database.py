@@ -38,21 +38,32 @@ def _prepare(db: sqlite3.Connection, path: Path) -> None:
     (application,) = db.execute("PRAGMA application_id").fetchone()
     if application != _APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_master").fetchone():
         raise ScanError(f"{path} is not a linkcheck store: move it away, or choose another folder with out.")
-    if version > len(MIGRATIONS):
-        raise ScanError(
-            f"{path} was written by a newer linkcheck: upgrade, or choose another folder with out."
-        )
-
+    _require_known(version, path.parent)
     if version and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
         raise _damaged(path.parent)
 
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = NORMAL")
     db.execute("PRAGMA cache_size = -16000")
-    for step, script in enumerate(MIGRATIONS[version:], version + 1):
+    migrate(db, path.parent, len(MIGRATIONS))
+    db.executescript("BEGIN EXCLUSIVE; COMMIT")
+
+
+def migrate(db: sqlite3.Connection, folder: Path, to_format: int) -> None:
+    """Raises ScanError."""
+    _require_known(to_format, folder)
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    for step, script in enumerate(MIGRATIONS[version:to_format], version + 1):
         stamp = f"PRAGMA user_version = {step}; PRAGMA application_id = {_APPLICATION_ID}"
         db.executescript(f"BEGIN; {script}; {stamp}; COMMIT")
-    db.executescript("BEGIN EXCLUSIVE; COMMIT")
+
+
+def _require_known(version: int, folder: Path) -> None:
+    if version > len(MIGRATIONS):
+        path = folder / FILE_NAME
+        raise ScanError(
+            f"{path} was written by a newer linkcheck: upgrade, or choose another folder with out."
+        )
 
 
 def from_json(stored: str) -> Any:

@@ -13,6 +13,7 @@ from linkcheck.store.captures import Captures
 from linkcheck.store.documents import Documents
 from linkcheck.store.findings import Findings
 from linkcheck.store.history import History
+from linkcheck.store.journal import Journal
 from linkcheck.store.queue import Queue
 from linkcheck.store.scans import ScanRecord, Scans
 
@@ -50,6 +51,7 @@ class Store:
         self.addresses = Addresses(db, self.scan.id)
         self.documents = Documents(db, self.scan.id)
         self.findings = Findings(db, self.scan.id)
+        self.journal = Journal(db)
         self.captures = Captures(db)
         self.history = History(db, self.scan.id, self._earlier[-1].id if self._earlier else None)
 

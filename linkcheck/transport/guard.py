@@ -12,8 +12,8 @@ _ALSO_PRIVATE = [ip_network(text) for text in ("192.0.0.0/24", "64:ff9b:1::/48",
 
 
 class Guard:
-    def __init__(self, typed_start: str, allowed: Iterable[IpRange]) -> None:
-        self._typed_site = urls.site_of(typed_start)
+    def __init__(self, typed_start: str | None, allowed: Iterable[IpRange]) -> None:
+        self._typed_site = typed_start and urls.site_of(typed_start)
         self._allowed = tuple(allowed)
 
     def permitted(self, origin: urls.Parts, ips: list[str]) -> list[str]:

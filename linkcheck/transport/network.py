@@ -28,7 +28,8 @@ class Network:
         self.folder = BuildFolder(start.folder, start.url) if start.folder else None
         self.staging = options.staging
         self.proxies = Proxies()
-        self.resolver = GuardedResolver(Guard(options.start.url, options.allow_networks), options.timeout)
+        guard = Guard(start.url if options.private_start else None, options.allow_networks)
+        self.resolver = GuardedResolver(guard, options.timeout)
         self.requests_sent = 0
         self.requests_unsent = 0  # they reached the downloader, which had no need to ask
 

@@ -11,7 +11,7 @@ def _getaddrinfo(host, port, *rest, **named):
         raise socket.gaierror(socket.EAI_AGAIN, "Temporary failure in name resolution")
     if name.endswith(".test") and not name.endswith("unregistered.test"):
         host = "127.0.0.2" if name == "intranet.test" else "127.0.0.1"
-    elif name != "localhost" and not name.startswith(("127.", "::1")):
+    elif name != "localhost" and not name.startswith(("127.", "::1", "0.0.0.0")):
         raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
     return _real(host, port, *rest, **named)
 

@@ -1,0 +1,56 @@
+"""Requests to the application, repeated for as long as it is down."""
+
+import logging
+import secrets
+import time
+from http.client import HTTPException
+from typing import Any
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, Request, build_opener
+
+from linkcheck import __version__
+from linkcheck.core.errors import ScanError
+from linkcheck.node import wire
+
+PATIENCE_SECONDS = 6 * 3600
+_PATIENCE_FOR_CLAIM = 60  # nothing is lost if this fails
+_TIMEOUT_SECONDS = 60
+_MAY_PASS = (404, 408, 429)  # a proxy may answer so for an application that is down
+
+logger = logging.getLogger("linkcheck")
+
+
+class LeaseLostError(ScanError):
+    """The application takes nothing more from this job."""
+
+
+class Client:
+    def __init__(self, lease_url: str) -> None:
+        self._url = lease_url
+        # Scrapyd logs the lease's address, so that is good for one claim. This token is logged nowhere.
+        self._token = secrets.token_urlsafe(32)
+        self._opener = build_opener(ProxyHandler({}))  # a proxy in the environment is for the scan
+
+    def claim(self) -> dict[str, Any]:
+        """The job's orders."""
+        return dict(self.ask("claim", wire.pack({"version": __version__}), _PATIENCE_FOR_CLAIM))
+
+    def ask(self, path: str, body: bytes | None = None, patience: float = PATIENCE_SECONDS) -> Any:
+        """Raises LeaseLostError."""
+        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/octet-stream"}
+        began, pause = time.monotonic(), 0.25
+        while True:
+            try:
+                with self._opener.open(
+                    Request(self._url + path, body, headers), timeout=_TIMEOUT_SECONDS
+                ) as reply:
+                    return wire.unpack(reply.read())
+            except (OSError, HTTPException) as error:
+                if isinstance(error, HTTPError) and error.code < 500 and error.code not in _MAY_PASS:
+                    raise LeaseLostError(f"The application has ended this job ({error}).") from None
+                if time.monotonic() - began > patience:
+                    raise LeaseLostError(f"The application cannot be reached ({error}).") from None
+                if pause < 1:
+                    logger.warning("The application cannot be reached (%s): trying again.", error)
+            time.sleep(pause)
+            pause = min(2 * pause, 4)

@@ -1,0 +1,120 @@
+"""`scrapy crawl site -a lease=ADDRESS`: one job of the service."""
+
+import asyncio
+import os
+import signal
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from scrapy import signals
+from scrapy.crawler import Crawler, CrawlerProcessBase
+
+from linkcheck.core.errors import as_scan_error
+from linkcheck.formats.view import Report
+from linkcheck.items import Tally
+from linkcheck.node import records
+from linkcheck.node.client import Client
+from linkcheck.node.outbox import BEAT_SECONDS, Outbox
+from linkcheck.node.wire import Kind
+from linkcheck.options import Options
+from linkcheck.runner import run_scan
+from linkcheck.scan import Scan
+from linkcheck.store import journal
+
+
+def run_job(process: CrawlerProcessBase, lease_url: str) -> None:
+    """Raises ScanError."""
+    client = Client(lease_url)
+    orders = client.claim()
+    with TemporaryDirectory(prefix="linkcheck-") as folder:
+        _Job(client, Path(folder)).run(process, orders)
+
+
+class _Job:
+    def __init__(self, client: Client, folder: Path) -> None:
+        self._client = client
+        self._folder = folder
+        self._tally = Tally()
+        self._can_be_stopped = self._was_interrupted = self._has_crashed = False
+        self._crawler: Crawler | None = None
+        self._last_batch: tuple[Kind, Any] = (Kind.RELEASE, None)
+        self._outbox = Outbox(client, folder, self._tally, self._stop)
+
+    def run(self, process: CrawlerProcessBase, orders: dict[str, Any]) -> None:
+        failure = None
+        try:
+            journal.rebuild(self._folder, (self._client.ask(f"store/{each}") for each in orders["store"]))
+            run_scan(process, self._options(orders), self._send_report, self._tally, prepare=self._attach)
+        except Exception as error:
+            failure = as_scan_error(error)
+            if not self._was_interrupted:
+                self._last_batch = (Kind.FAILURE, str(failure).replace(f"{self._folder}{os.sep}", ""))
+        self._can_be_stopped = False
+        # Scrapy has left its own handlers, which would let nobody end the wait for the application.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_DFL)
+        self._outbox.put(*self._last_batch)
+        self._outbox.close()
+        if failure:
+            raise failure
+
+    def _options(self, orders: dict[str, Any]) -> Options:
+        given = orders["options"] | {"out": self._folder}
+        if orders["rules"]:
+            given["rules"] = self._folder / "rules.toml"
+            given["rules"].write_text(orders["rules"], "utf-8")
+        return Options.parse(given)
+
+    def _attach(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        crawler.signals.connect(self._opened, signals.spider_opened)
+        crawler.signals.connect(self._closed, signals.spider_closed)
+
+    def _opened(self) -> None:
+        self._can_be_stopped = True
+        self._sending = asyncio.create_task(self._keep_sending_facts())
+
+    def _closed(self, reason: str) -> None:
+        self._was_interrupted = reason == "shutdown" and not self._has_crashed
+
+    def _stop(self) -> None:
+        """As Ctrl-C does, and only once. It is called from the outbox's thread."""
+        if self._can_be_stopped and not self._tally.is_reporting:
+            self._can_be_stopped = False
+            os.kill(os.getpid(), signal.SIGINT)
+
+    @property
+    def _scan(self) -> Scan:
+        assert self._crawler
+        return Scan.of(self._crawler)
+
+    async def _keep_sending_facts(self) -> None:
+        scan = self._scan
+        while not (scan.failure or self._tally.is_reporting):
+            if self._outbox.failure:  # perhaps from before the scan could be stopped
+                self._stop()
+            try:
+                if scan.started:
+                    self._send_facts()
+            except Exception as error:
+                self._has_crashed = True
+                scan.fail(error)
+                self._stop()
+            await asyncio.sleep(BEAT_SECONDS)
+
+    def _send_facts(self) -> None:
+        """Between two awaits the store is always whole, and so is each batch."""
+        self._scan.save()
+        if changes := self._scan.store.journal.take_changes():
+            self._outbox.put(Kind.FACTS, changes)
+
+    def _send_report(self, report: Report) -> None:
+        node_is_stopping = self._scan.stopped_by == "interrupted" and not self._outbox.is_cancelled
+        if self._outbox.failure or node_is_stopping:
+            return
+        for batch in records.batches_of(report):
+            self._outbox.put(Kind.REPORT, batch)
+        for part in self._scan.store.journal.whole():
+            self._outbox.put(Kind.STORE, part)
+        self._last_batch = (Kind.RESULT, vars(report.summary))

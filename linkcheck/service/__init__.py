@@ -1,0 +1,1 @@
+"""The web application: it decides and shows, and Scrapyd nodes crawl."""

@@ -1,0 +1,26 @@
+"""What the service stores."""
+
+from linkcheck.service.models.accounts import ApiToken, Limits, Usage
+from linkcheck.service.models.jobs import Job, Lease, Node
+from linkcheck.service.models.projects import Alerted, Mark, Notice, Project, Scan, StoreBatch
+from linkcheck.service.models.reports import Entry, Finding, Page, Place, Report
+
+__all__ = [
+    "Alerted",
+    "ApiToken",
+    "Entry",
+    "Finding",
+    "Job",
+    "Lease",
+    "Limits",
+    "Mark",
+    "Node",
+    "Notice",
+    "Page",
+    "Place",
+    "Project",
+    "Report",
+    "Scan",
+    "StoreBatch",
+    "Usage",
+]

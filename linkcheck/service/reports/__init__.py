@@ -1,0 +1,1 @@
+"""Stored reports, as pages and exports need them."""

@@ -1,0 +1,48 @@
+"""Daily and weekly scans."""
+
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from django.db import transaction
+from django.utils import timezone
+
+from linkcheck.service import alerts, scans
+from linkcheck.service.models import Job, Project
+
+
+def next_scan(project: Project, after: datetime) -> datetime | None:
+    """By the clock on the wall in the project's time zone."""
+    if project.schedule == Project.Schedule.NEVER:
+        return None
+    zone = ZoneInfo(project.time_zone)
+    days = (after.astimezone(zone).date() + timedelta(days=ahead) for ahead in range(9))
+    times = (
+        datetime.combine(day, project.time, zone).astimezone(UTC)
+        for day in days
+        if project.schedule == Project.Schedule.DAILY or day.isoweekday() == project.weekday
+    )
+    return next(time for time in times if time > after)
+
+
+def queue_due_scans() -> None:
+    """Times that were missed while the application was down give one scan."""
+    now = timezone.now()
+    due = Project.objects.filter(next_scan_at__lte=now, owner__is_active=True)
+    for project in due.order_by("next_scan_at", "pk"):
+        with transaction.atomic():
+            # Of two schedulers, only one finds it still due.
+            if due.filter(pk=project.pk, next_scan_at=project.next_scan_at).update(
+                next_scan_at=next_scan(project, now)
+            ):
+                _queue(project)
+
+
+def _queue(project: Project) -> None:
+    try:
+        scans.start(project)
+    except scans.OverLimitError as refusal:
+        skipped = scans.new_scan(project)
+        skipped.end(Job.State.FAILED, f"The scheduled scan did not run. {refusal}")
+        alerts.of_failed_job(skipped)
+    except scans.RefusalError:
+        pass  # the scan that is under way stands for it

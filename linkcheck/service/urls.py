@@ -1,0 +1,52 @@
+"""Every route. All need a sign-in, but for those that say otherwise where they are defined."""
+
+from django.contrib import admin
+from django.contrib.auth import views as auth
+from django.urls import include, path, reverse_lazy
+
+from linkcheck.service import api, scans
+from linkcheck.service.queue import node_api
+from linkcheck.service.views import account, assets, projects, report
+from linkcheck.service.views import scans as scan_pages
+
+_of_project = [
+    path("", projects.show, name="project"),
+    path("settings/", projects.edit, name="edit_project"),
+    path("delete/", projects.delete, name="delete_project"),
+    path("scan/", projects.scan_now, name="scan_now"),
+]
+_of_scan = [
+    path("", scan_pages.show, name="scan"),
+    path("progress/", scan_pages.progress, name="progress"),
+    path("cancel/", scan_pages.act, {"action": scans.cancel}, name="cancel"),
+    path("resume/", scan_pages.act, {"action": scans.resume}, name="resume"),
+    path("report.<slug:form>", scan_pages.export, name="export"),
+    path("rows/<slug:key>/", report.row, name="row"),
+    path("rows/<slug:key>/mark/", scan_pages.mark, name="mark"),
+]
+_of_lease = [
+    path("claim", node_api.claim, name="lease_claim"),
+    path("store/<int:batch>", node_api.store),
+    path("progress", node_api.progress),
+    path("batches/<int:number>/<slug:kind>", node_api.batch),
+]
+_change_password = auth.PasswordChangeView.as_view(
+    template_name="service/password.html", success_url=reverse_lazy("account")
+)
+
+urlpatterns = [
+    path("", projects.dashboard, name="dashboard"),
+    path("sites/new/", projects.edit, name="add_project"),
+    path("sites/<int:project_id>/", include(_of_project)),
+    path("scans/<int:scan_id>/", include(_of_scan)),
+    path("account/", account.show, name="account"),
+    path("account/password/", _change_password, name="password"),
+    path("account/tokens/<int:token_id>/revoke/", account.revoke_token, name="revoke_token"),
+    path("sign-in/", auth.LoginView.as_view(), name="login"),
+    path("sign-out/", auth.LogoutView.as_view(), name="logout"),
+    path("assets/<name>", assets.serve, name="asset"),
+    path("favicon.ico", assets.serve, {"name": "icon.svg"}),
+    path("api/", api.routes()),
+    path("node/<uuid:lease_id>/", include(_of_lease)),
+    path("admin/", admin.site.urls),
+]
