@@ -30,7 +30,7 @@ class UnaskedError(Exception):
 
 
 class Probes:
-    """`soft_404`, `likeness`, `error_page` and `text` may raise UnaskedError."""
+    """All but `trouble` and `root` may raise UnaskedError."""
 
     def __init__(self, store: Store, scope: Scope) -> None:
         self._store = store
@@ -53,6 +53,12 @@ class Probes:
             if error_page and (likeness := error_page.likeness(url, text)) is not Likeness.OTHER:
                 return likeness
         return Likeness.OTHER
+
+    def lands_as_a_made_up_sibling(self, chain: Chain) -> bool:
+        """Too harsh for a link, which may be /questions/123/old-title, but not for a guess."""
+        asked = landings.suspect_hop(chain)
+        probe = self._probe(urls.folder_of(asked.rstrip("/"))) if asked else None
+        return bool(asked and probe and Landing.of(probe.url, probe) == Landing.of(asked, chain))
 
     def trouble(self, url: str) -> str | None:
         """Why the probe of the address's host proved nothing, if it was sent and that may pass."""

@@ -3,12 +3,26 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterable
+from urllib.parse import unquote
 
 from linkcheck.core import urls
 
 HIDDEN = "SECRET-HIDDEN-BY-LINKCHECK"
 # A plain word, such as "staging", is left alone: hiding it would damage the site's addresses.
 _DISTINCTIVE = re.compile(r"(?=.*\d)(?=.*\D).{7,}|.{16,}")
+_SECRET_PARAMETER = re.compile(
+    r"token|secret|passw|pwd|credential|signature|session|sessid|auth(?!ors?$)|(api|access|rl|resource)key"
+    r"|(^|[-_])key$|^(sig|sid|code|jwt|pass|otp|ticket)$",
+    re.IGNORECASE,
+)
+
+
+def holds_a_secret(url: str) -> bool:
+    """By the look of it, or of an address that is nested in it."""
+    target = unquote(unquote(urls.target_of(url)))
+    names = re.findall(r"[?&;]([^?&;=]+)=", target)
+    has_login = re.search(r"//[^/?#&]*@", target)
+    return HIDDEN in url or bool(has_login) or any(map(_SECRET_PARAMETER.search, names))
 
 
 class Credentials:

@@ -54,13 +54,28 @@ def loses_its_page(old: str, new: str, fragment: str) -> bool:
     return is_deep and is_home(new) and not fragment.startswith(("/", "!"))
 
 
-def is_named(chain: Chain, soft_404s: tuple[str, ...]) -> bool:
-    """Whether it lands on one of these, and was no link to that very page. One without a query takes any."""
-    if not soft_404s:
+def climbs_to_its_section(chain: Chain) -> bool:
+    """As when /docs/gone leads to /docs/. /docs/index.html and /docs/page/1 are meant to."""
+    asked = suspect_hop(chain)
+    if asked is None or chain.fragment or urls.site_of(asked) != urls.site_of(chain.final_url):
         return False
-    pages = {_page(chain.final_url), _page(chain.final_url.partition("?")[0])}
-    is_meant = _page(chain.url) in pages or (is_home(chain.url) and is_home(chain.final_url))
-    return not is_meant and not pages.isdisjoint(map(_page, soft_404s))
+    section = urls.path_of(chain.final_url).rstrip("/")
+    below = urls.path_of(asked).removeprefix(section)
+    is_below = urls.path_of(asked).startswith(f"{section}/")
+    return is_below and not (_HOME_PATH.fullmatch(below) or re.fullmatch(r"(/page)?/1/?", below))
+
+
+def is_among(url: str, soft_404s: tuple[str, ...]) -> bool:
+    """One without a query takes any."""
+    return not {_page(url), _page(url.partition("?")[0])}.isdisjoint(map(_page, soft_404s))
+
+
+def is_named(chain: Chain, soft_404s: tuple[str, ...]) -> bool:
+    """Whether it lands on one of these, and was no link to that very page."""
+    if not (soft_404s and is_among(chain.final_url, soft_404s)):
+        return False
+    is_meant = _page(chain.url) in (_page(chain.final_url), _page(chain.final_url.partition("?")[0]))
+    return not (is_meant or (is_home(chain.url) and is_home(chain.final_url)))
 
 
 def _page(url: str) -> tuple[str, str, str]:

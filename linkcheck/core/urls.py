@@ -82,7 +82,7 @@ def without_credentials(url: str) -> str:
 
 
 def has_login(link: str) -> bool:
-    return bool(re.match(r"\s*(\w+:)?//[^/?#]*@", link))
+    return bool(re.match(r"(\w+:[/\\]*|[/\\]{2,})[^/\\?#]*@", _IGNORED_BY_BROWSERS.sub("", link)))
 
 
 def hide_password(text: str) -> str:

@@ -1,7 +1,7 @@
 """Once all links are checked: tests the addresses that dead ones may have moved to."""
 
 from linkcheck.core import urls
-from linkcheck.core.facts import Need
+from linkcheck.core.facts import Address, Answer, Need
 from linkcheck.crawl.dispatcher import Dispatcher
 from linkcheck.report.judge import Judge
 from linkcheck.report.moves import Moves
@@ -26,3 +26,9 @@ async def try_candidates(scan: Scan, dispatcher: Dispatcher, judge: Judge, moves
             asked.add((url, needs))
             scan.frontier.want(url, needs | Need.UNLINKED, address.depth)
         await dispatcher.run()
+
+
+def would_undo_a_verdict(scan: Scan, address: Address, answer: Answer) -> bool:
+    """A link that has passed its test is not blamed for what it does when it is read as a candidate."""
+    earlier = scan.store.addresses.answer_of(address.url)
+    return bool(earlier and earlier.works and not answer.works)

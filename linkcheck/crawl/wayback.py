@@ -36,10 +36,9 @@ async def ask_the_archive(crawler: Crawler, judge: Judge, suggestions: Suggestio
         except RefusedError:
             return
         captures = wayback.captures_in(reply.body) if reply.answer.works else None
-        if captures is not None:
-            chosen = _choose(scan, captures, decision) if captures else None
-            scan.store.captures.remember(address.url, chosen)
-            scan.save()
+        chosen = _choose(scan, captures, decision) if captures else None
+        scan.store.captures.remember(address.url, chosen, is_clear=captures is not None)
+        scan.save()
         asked, failures = asked + 1, failures + 1 if captures is None else 0
         # To go on after a 429 gets this machine banned.
         if reply.answer.is_walled or failures == _FAILURES_IN_A_ROW or asked == MAX_QUESTIONS:
@@ -47,7 +46,9 @@ async def ask_the_archive(crawler: Crawler, judge: Judge, suggestions: Suggestio
 
 
 def _without_answer(scan: Scan, judge: Judge, suggestions: Suggestions) -> Iterator[tuple[Address, Decision]]:
-    for address in list(scan.store.addresses.linked(working=False)):
+    """Those that it would not answer for come last, or a few could use up every scan's patience."""
+    failing = scan.store.addresses.linked(working=False)
+    for address in sorted(failing, key=lambda each: scan.store.captures.last_asked(each.url)):
         decision = judge.decide(address)
         if (
             decision.verdict

@@ -1,26 +1,27 @@
 """Looks for a dead link's new address, and offers only one that is known to work."""
 
-from collections import defaultdict
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
 from linkcheck.build_folder import BuildFolder
-from linkcheck.core import content, urls
-from linkcheck.core.extract.text import says_not_found
+from linkcheck.core import content, landings, urls
+from linkcheck.core.extract.text import PageText, says_not_found
 from linkcheck.core.facts import Address, Need
 from linkcheck.core.repair import similar
-from linkcheck.core.repair.suggestion import Basis, Suggestion, is_dead, may_be_switched_off
+from linkcheck.core.repair.suggestion import Basis, Suggestion, is_dead, leave, may_be_switched_off
 from linkcheck.core.scope import Scope
 from linkcheck.core.soft404 import Likeness
 from linkcheck.core.staging import Staging
 from linkcheck.probes import UnaskedError
 from linkcheck.report.judge import Decision, Judge
-from linkcheck.report.redirects import Redirects, objection_to
+from linkcheck.report.redirects import Redirects, objection_to, of_redirect
 from linkcheck.store.store import Store
 
 _TRIES = 3  # for each link, of the user's rules and again of the learned ones
+_ERROR_NAME = re.compile(r"(error[-_]?)?(404|410|error|(page[-_]?)?not[-_]?found)(\.\w+)?", re.IGNORECASE)
 
 
 class Candidate(NamedTuple):
@@ -30,7 +31,7 @@ class Candidate(NamedTuple):
 
 
 class Search(NamedTuple):
-    found: Suggestion | None
+    found: Suggestion | None  # a move or, for a link that redirects, why there is none
     remarks: list[str]  # on what was tried in vain
     unasked: list[tuple[str, int]]  # what could give a better result, and the needs with which to ask
 
@@ -53,10 +54,12 @@ class Moves:
 
     def has_candidates(self, url: str) -> bool:
         """Quicker than a verdict, which most dead links are then spared."""
-        return next(self._candidates(url, is_dead=True, remarks=[]), None) is not None
+        return url in self.redirects.suspects or any(self._candidates(url, is_dead=True, remarks=[]))
 
     def search(self, address: Address, decision: Decision) -> Search:
         verdict, remarks, unasked = decision.verdict, list[str](), []
+        if verdict and verdict.reason == "redirect":
+            return self._by_redirect(address, decision)
         if not (verdict and (is_dead(verdict) or may_be_switched_off(verdict))):
             return Search(None, [], [])
         for candidate in self._candidates(address.url, is_dead(verdict), remarks):
@@ -70,6 +73,22 @@ class Moves:
             if candidate.basis != "similar":
                 remarks.append(f"{candidate.source} gives {candidate.url}, which {result}.")
         return Search(None, remarks, unasked)
+
+    def _by_redirect(self, address: Address, decision: Decision) -> Search:
+        """A landing place with nothing of the link's name in it may be an error page, so that is read."""
+        suggestion, chain = of_redirect(address, decision), decision.chain
+        if not (suggestion.url and address.url in self.redirects.suspects and chain.answer):
+            return Search(suggestion, [], [])
+        text = self._store.documents.text_of(chain.final_url)  # of an own page, kept if it says "not found"
+        if not (text or chain.answer.read_for & Need.PAGE) and content.is_html(chain.answer.content_type):
+            try:
+                text = self._judge.probes.text(chain.final_url)
+            except UnaskedError as question:
+                untested = leave("It redirects for good, but the page that it leads to could not be read.")
+                return Search(untested, [], [(question.url, question.needs)])
+        if objection := (text and _objection_to_words(text)) or _objection_to_name(chain.final_url):
+            return Search(leave(f"It redirects for good, but to a page that {objection}."), [], [])
+        return Search(suggestion, [], [])
 
     def _candidates(self, url: str, is_dead: bool, remarks: list[str]) -> Iterator[Candidate]:
         """The surest first."""
@@ -100,25 +119,22 @@ class Moves:
         lower = urls.in_lower_case(path) + mark + query
         if lower != url and not self._folder:
             yield Candidate(lower, "similar", "Its name in lower case")
-        fits = similar.best_fits(url, self._namesakes.get(similar.name_of(url), ()))
+        fits = self._namesakes.best_fits(url)
         if len(fits) == 1:
             yield Candidate(fits[0], "similar", "A search of the site for its name")
         elif fits:
             remarks.append(f"{fits[0]} and {fits[1]} both have its name.")
 
     @cached_property
-    def _namesakes(self) -> dict[similar.Name, list[str]]:
+    def _namesakes(self) -> similar.Namesakes:
         """The site's live addresses that have the name of a failing one."""
         addresses, is_own = self._store.addresses, self._scope.is_own
         failing = {each.url for each in addresses.linked(working=False) if urls.is_address(each.url)}
         wanted = {similar.name_of(url) for url in failing if is_own(url)}
         live = filter(is_own, addresses.linked_and_working())
         files = (file.url for file in self._folder.files()) if self._folder else ()
-        found = defaultdict(list)
-        for url in chain(live, files):
-            if (name := similar.name_of(url)) in wanted and not (url in failing and self._has_a_row(url)):
-                found[name].append(url)
-        return found
+        named = (url for url in chain(live, files) if similar.name_of(url) in wanted)
+        return similar.Namesakes(url for url in named if not (url in failing and self._has_a_row(url)))
 
     def _has_a_row(self, url: str) -> bool:
         address = self._store.addresses.find(url)
@@ -137,17 +153,22 @@ class Moves:
             raise UnaskedError(*(doubts[0] if doubts else (url, reading)))
         if decision.verdict and decision.verdict.reason != "redirect":
             return f"does not work ({decision.verdict.message})"
-        if objection := objection_to(old, decision) or self._objection_to_text(decision):
+        if objection := objection_to(old, decision) or self._sign_of_soft_404(decision):
             return objection
         if decision.chain.permanent:
             url, fragment = decision.chain.final_url, decision.chain.fragment or fragment
-        evidence = f"{candidate.source} gives this address, which works."
+        given = "this address" if candidate.url.startswith(url) else f"{candidate.url}, which leads here"
+        evidence = f"{candidate.source} gives {given}, and it works."
         return Suggestion("move", evidence, candidate.basis, url + (f"#{fragment}" if fragment else ""))
 
-    def _objection_to_text(self, decision: Decision) -> str | None:
+    def _sign_of_soft_404(self, decision: Decision) -> str | None:
         """A made-up candidate is just what a host answers with a soft 404, so its page is always read."""
         url, answer, probes = decision.chain.final_url, decision.chain.answer, self._judge.probes
         assert answer
+        if landings.is_among(url, self._scope.rules.soft_404s):
+            return "your rules name as a soft 404"
+        if probes.lands_as_a_made_up_sibling(decision.chain):
+            return "leads where a made-up address does"
         was_judged = self._scope.is_own(url) and (
             answer.read_for & Need.PAGE or probes.error_page(probes.root(url)) is None
         )
@@ -156,8 +177,16 @@ class Moves:
         text = probes.text(decision.chain.url)
         if text is None or probes.trouble(url):
             return "could not be told from an error page"
-        if text.for_sale:
-            return "is for sale"
-        if probes.likeness(url, text) is not Likeness.OTHER or says_not_found(f"{text.title} {text.heading}"):
-            return "shows an error page, or the same as a made-up address does"
-        return None
+        if probes.likeness(url, text) is not Likeness.OTHER:
+            return "shows the same as a made-up address does"
+        return _objection_to_words(text)
+
+
+def _objection_to_words(text: PageText) -> str | None:
+    if text.for_sale:
+        return "is for sale"
+    return "says that nothing was found" if says_not_found(f"{text.title} {text.heading}") else None
+
+
+def _objection_to_name(url: str) -> str | None:
+    return "is named like an error page" if _ERROR_NAME.fullmatch(landings.last_segment(url)) else None

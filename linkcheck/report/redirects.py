@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from linkcheck.core import content, landings, urls
+from linkcheck.core.credentials import holds_a_secret
 from linkcheck.core.facts import Address, Need
 from linkcheck.core.repair.rules import Learned, learn
 from linkcheck.core.repair.suggestion import Suggestion, leave
@@ -34,6 +35,10 @@ def objection_to(old: Address, new: Decision) -> str | None:
     assert answer
     if landings.loses_its_page(old.url, url, new.chain.fragment):
         return "leads to a home page"
+    if landings.climbs_to_its_section(new.chain):
+        return "leads to the top of its section"
+    if new.chain.moved and holds_a_secret(url) and not holds_a_secret(new.chain.url):
+        return "leads to an address that seems to be signed, or to hold a session"
     if not old.needs & Need.PAGE and content.is_html(answer.content_type):
         return "leads to a web page, not a file"
     return None
@@ -44,12 +49,14 @@ class Redirects:
         moves = []
         self._arrivals: defaultdict[str, list[str]] = defaultdict(list)
         self._dead_ends: set[str] = set()
+        self.suspects: set[str] = set()  # links that land on an address of quite another name
         for address in store.addresses.redirecting():
             decision = judge.decide(address)
             chain, verdict = decision.chain, decision.verdict
             if not (chain.moved and chain.answer and chain.answer.works):
                 continue
             if landings.suspect_hop(chain):
+                self.suspects.add(address.url)
                 self._arrivals[chain.final_url.partition("?")[0]].append(address.url)
             if verdict and verdict.broken:
                 self._dead_ends.add(address.url)

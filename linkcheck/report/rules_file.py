@@ -43,7 +43,9 @@ def _rules_in(document: TOMLDocument, source: str, staging: Staging | None) -> R
         for index, entry in enumerate(entries):
             try:
                 if name not in _KEYS:
-                    raise _BadEntryError(written, f"{written!r} must be under [[move]] or [[soft_404]]")
+                    raise _BadEntryError(
+                        written, f"there is no section {written!r}: begin each with [[move]] or [[soft_404]]"
+                    )
                 found[name].append(_move(entry) if name == "move" else _soft_404(entry))
             except _BadEntryError as error:
                 key, cause = error.args

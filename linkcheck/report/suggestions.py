@@ -12,7 +12,6 @@ from linkcheck.core.scope import Scope
 from linkcheck.options import Options
 from linkcheck.report.judge import Decision, Judge
 from linkcheck.report.moves import Moves
-from linkcheck.report.redirects import of_redirect
 from linkcheck.store.store import Store
 
 
@@ -28,8 +27,6 @@ class Suggestions:
     def of(self, address: Address, decision: Decision, first_seen: str) -> Suggestion:
         verdict = decision.verdict
         assert verdict
-        if verdict.reason == "redirect":
-            return of_redirect(address, decision)
         search = self.moves.search(address, decision)
         if search.found:
             return search.found

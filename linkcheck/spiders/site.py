@@ -10,7 +10,7 @@ from scrapy.exceptions import CloseSpider
 
 from linkcheck.core.facts import FORBIDDEN, Address, Skip
 from linkcheck.crawl.cache import Cache
-from linkcheck.crawl.candidates import try_candidates
+from linkcheck.crawl.candidates import try_candidates, would_undo_a_verdict
 from linkcheck.crawl.dispatcher import Dispatcher
 from linkcheck.crawl.error_pages import ErrorPages
 from linkcheck.crawl.parsers import Parsers
@@ -136,6 +136,8 @@ class SiteSpider(Spider):
     async def _check(self, address: Address, reading: int) -> Checked | Skipped:
         try:
             reply = await send(self.crawler, Check(address.url, address.needs, reading, address))
+            if self.scan.has_checked_all and would_undo_a_verdict(self.scan, address, reply.answer):
+                return Skipped(address, Skip.UNTRIED)
             return await self._reader.read(address, reply)
         except RefusedError as refusal:
             self._dispatcher.halted |= refusal.why is Skip.MAX_REQUESTS

@@ -14,6 +14,8 @@ _ANSWER = """coalesce(answers.url, addresses.url), status, fault, detail, method
     duration_ms, read_for, etag, checked_at, via"""
 _ANSWERED = "addresses JOIN answers ON address = id WHERE scan = ?"
 _LINKED = f"addresses LEFT JOIN answers ON address = id WHERE scan = ? AND needs & {Need.LINKED}"
+# Not only a candidate for a suggestion, whose fate says nothing of how much of the site was checked.
+_IS_NEEDED = f"(hops OR needs & {Need.LINKED | Need.GET | Need.PAGE | Need.STYLESHEET | Need.SITEMAP})"
 _HAS_TEXT = "EXISTS (SELECT 1 FROM texts WHERE texts.address = id)"
 _SUCCEEDED = "coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0)"
 _PLAINLY_WORKS = f"{_SUCCEEDED} AND NOT {_HAS_TEXT}"
@@ -120,7 +122,7 @@ class Addresses:
         return [Address(*row) for row in rows]
 
     def failed_with(self, faults: Set[Fault]) -> Iterator[str]:
-        return self._answered(f"fault IN ({_listed(faults)})")
+        return self._answered(f"fault IN ({_listed(faults)}) AND {_IS_NEEDED}")
 
     def answered_but_for(self, faults: Set[Fault]) -> Iterator[str]:
         return self._answered(f"coalesce(fault, '') NOT IN ({_listed(faults)})")
@@ -134,7 +136,7 @@ class Addresses:
         statuses = ", ".join(map(str, (429, *REFUSALS)))
         faults = _listed({Fault.BOT_WALL, Fault.HOST_CLOSED})
         was_refused = f"status IN ({statuses}) OR fault IN ({faults})"
-        query = f"SELECT {_ADDRESS}, {_ANSWER} FROM {_ANSWERED} AND ({was_refused})"
+        query = f"SELECT {_ADDRESS}, {_ANSWER} FROM {_ANSWERED} AND ({was_refused}) AND {_IS_NEEDED}"
         return ((Address(*row[:5]), _answer(row[5:])) for row in self._db.execute(query, (self._scan,)))
 
     def forget_answers(self, faults: Set[Fault]) -> None:

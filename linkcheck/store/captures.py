@@ -19,12 +19,18 @@ class Captures:
         self._db = db
 
     def find(self, url: str) -> Remembered | None:
-        row = self._db.execute("SELECT timestamp, original FROM captures WHERE url = ?", (url,)).fetchone()
+        query = "SELECT timestamp, original FROM captures WHERE url = ? AND is_clear"
+        row = self._db.execute(query, (url,)).fetchone()
         return Remembered(Capture(*row) if row[0] else None) if row else None
 
-    def remember(self, url: str, capture: Capture | None) -> None:
-        values = (url, *(capture or (None, None)), int(time()))
-        self._db.execute("INSERT OR REPLACE INTO captures VALUES (?, ?, ?, ?)", values)
+    def last_asked(self, url: str) -> int:
+        """Unix time, or 0."""
+        row = self._db.execute("SELECT asked_at FROM captures WHERE url = ?", (url,)).fetchone()
+        return row[0] if row else 0
+
+    def remember(self, url: str, capture: Capture | None, is_clear: bool) -> None:
+        values = (url, *(capture or (None, None)), int(time()), is_clear)
+        self._db.execute("INSERT OR REPLACE INTO captures VALUES (?, ?, ?, ?, ?)", values)
 
     def forget_old(self) -> None:
         self._db.execute(

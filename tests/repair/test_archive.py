@@ -98,6 +98,8 @@ def test_only_a_clear_answer_counts_and_trouble_ends_the_asking(web, scan, archi
 
     assert {suggested(result, url)[:2] for url in result.rows} == {("archive", True)}
     assert (len(archive.asked), result.ending) == (questions, (True, None))
+    scan(archive="true")
+    assert len(set(archive.asked)) == 2 * questions
 
 
 def test_own_private_and_credentialed_addresses_are_never_sent(web, scan, archive):
@@ -107,6 +109,9 @@ def test_own_private_and_credentialed_addresses_are_never_sent(web, scan, archiv
         web.url("old/with-login").replace("//", "//me:pw@"),
         web.url("old/file?X-Amz-Signature=1"),
         web.url("old/share?u=https%3A%2F%2Fsite.test%2Fa"),
+        web.url("old/in?next=%2Fa%3Fprivate_key%3D1"),
+        web.url("old/out?u=https%3A%2F%2Ftoken%40host"),
+        web.url("old/backslashes").replace("//", "\\\\me:pw@"),
         web.url("staff.site/a"),
         f"http://127.0.0.1:{web.port}/a",
         "http://wiki/a",

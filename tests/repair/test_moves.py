@@ -25,6 +25,12 @@ def test_only_a_permanent_redirect_to_the_same_sort_of_thing_is_a_move(web, scan
         web.serve("/today", moved("/new", 302)): ("leave", None),
         web.serve("/mixed", moved("/today")): ("leave", None),
         web.serve("/deep/page", moved("/")): ("leave", None),
+        web.serve("/docs/gone", moved(web.page("/docs/"))): ("leave", None),
+        web.serve("/docs/index.html", moved("/docs/")): ("move", web.url("/docs/")),
+        web.serve("other/file", moved(web.page("other/file?X-Amz-Signature=1"))): ("leave", None),
+        web.serve("/lost", moved(web.serve("/oops", body="<title>Page not found</title>"))): ("leave", None),
+        web.serve("other/1", moved(web.serve("park/p", body="This domain is for sale"))): ("leave", None),
+        web.serve("other/2", moved(web.page("other/404.html"))): ("leave", None),
         web.serve("/logout", moved("/new")): ("leave", None),
         web.serve("other/busy", status=503): ("leave", None),
         web.serve("other/closed", status=403): ("leave", None),
@@ -42,7 +48,7 @@ def test_only_a_permanent_redirect_to_the_same_sort_of_thing_is_a_move(web, scan
         "guess": False,
         "evidence": "It redirects there for good (301, then 308).",
     }
-    assert result.report["stats"]["replaceable"] == 4
+    assert result.report["stats"]["replaceable"] == 5
     assert {line["suggested_url"] for line in result.csv if line["url"] == web.url("/old")} == {new}
 
 
@@ -183,3 +189,26 @@ def test_a_signed_in_scan_tries_no_candidate_that_acts(web, scan):
     scan(rules="rules.toml", header="Cookie: a=b")
 
     assert web.methods("/logout") == []
+
+
+def test_a_candidate_in_a_section_that_redirects_everything_is_no_move(web, scan):
+    web.otherwise("new", lambda visit: moved("/start") if "/docs/" in visit.url else Serve(status=404))
+    web.page("new/start")
+    named = web.page("new/sorry")
+    web.page("/", web.url("old/docs/a"), web.url("old/sorry"))
+    scan.write({"rules.toml": rule(web.url("old/"), web.url("new/")) + f"[[soft_404]]\nurl = '{named}'"})
+
+    assert [action for action, _ in outcomes(scan(rules="rules.toml")).values()] == ["archive"] * 2
+
+
+def test_trouble_with_candidates_changes_no_verdict(web, scan):
+    healthy = web.serve("new/a", lambda visit: Serve(status=200 if visit.method == "HEAD" else 500))
+    dead = [web.serve(f"/Gone{n}", status=404) for n in range(12)] + [web.url("old/a")]
+    limit = Serve(status=429, headers={"Retry-After": "999"})
+    web.otherwise("site", lambda visit: limit if "/gone" in visit.url else Serve(status=404))
+    web.page("/", healthy, *dead)
+    scan.write({"rules.toml": rule(web.url("old/"), web.url("new/"))})
+
+    result = scan(rules="rules.toml")
+
+    assert (result.rows.keys(), result.ending) == (set(dead), (True, None))

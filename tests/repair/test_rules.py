@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from linkcheck.core.errors import ScanError
 from linkcheck.core.repair.rules import learn
-from linkcheck.core.repair.similar import best_fits, name_of
+from linkcheck.core.repair.similar import Namesakes
 from linkcheck.report.rules_file import read_rules
 
 GOOD = "[[move]]\nfrom = '^https://old\\.test/café/(\\w+)'\nto = 'https://new.test/$1'\n"
@@ -36,7 +36,7 @@ def test_the_file_as_people_save_it(tmp_path, encoding, line_end):
         ("[[move]]\nfrom = 'a'", "line 5: this [[move]] has no to"),
         ("[[move]]\nform = 'a'\nto = 'b'", "line 6: [[move]] takes from and to, not 'form'"),
         ("[[move]]\nfrom = 1\nto = 'b'", "line 6: from must be text"),
-        ("[[moves]]\nfrom = 'a'", "line 5: 'moves' must be under"),
+        ("[[moves]]\nfrom = 'a'", "line 5: there is no section 'moves'"),
         ("[[soft_404]]\nurl = '/sorry'", "line 6: url must be a whole address"),
         ('[[move]]\nfrom = "a\\.b"', "line 6"),
     ],
@@ -83,11 +83,12 @@ def test_unrelated_redirects_teach_nothing():
         ("/a.gif", ["/a.png", "/a.svg", "/a"], ["/a.png", "/a.svg"]),
         ("/blog/page/2", ["/news/page/2"], []),
         ("/de/about-us", ["/en/about-us"], []),
+        ("/docs/fr/about-us", ["/docs/de/about-us"], []),
+        ("/v1/p7/overview", [f"/v2/p{n}/overview" for n in range(50)], ["/v2/p7/overview"]),
         ("/shoes/red/reviews", ["/shoes/blue/reviews"], []),
         ("/item?id=5", ["/item?id=6", "/item"], []),
         ("/index.php", ["/"], []),
     ],
 )
 def test_which_namesakes_fit(dead, live, fits):
-    namesakes = [SITE + url for url in live if name_of(SITE + url) == name_of(SITE + dead)]
-    assert best_fits(SITE + dead, namesakes) == [SITE + url for url in fits]
+    assert Namesakes(SITE + url for url in live).best_fits(SITE + dead) == [SITE + url for url in fits]

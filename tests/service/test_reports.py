@@ -19,7 +19,9 @@ def on_page(visitor, scan, **query):
 
 def test_filters_search_and_paging(web, ada, run_scan):
     many = [f"/gone{n:02}" for n in range(25)]
-    web.serve("/about", body=f"<title>Our Team</title>{anchors('/gone07', '/café')}<a href=/private>Staff only</a>")
+    web.serve(
+        "/about", body=f"<title>Our Team</title>{anchors('/gone07', '/café')}<a href=/private>Staff only</a>"
+    )
     web.serve("/private", status=403)
     web.page("/", "/about", *many, web.serve("/old", moved("/about")), "/skip", html="<img src=/a.png>")
     scan = run_scan(ada.project(web.home, options={"exclude": "skip"}))

@@ -1,6 +1,7 @@
 """Finds the live address that a dead one of the same site evidently became."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -9,6 +10,7 @@ from linkcheck.core import urls
 from linkcheck.core.landings import is_home, is_language
 
 _INDEX = re.compile(r"(/(index|default)\.\w+|/)$", re.IGNORECASE)
+_TOO_COMMON = 20  # a name that so many pages have tells nothing
 _FAMILIES = {
     ending: family
     for family, endings in {
@@ -46,16 +48,35 @@ def name_of(url: str) -> Name:
     return Name(place.slug, _FAMILIES.get(place.ending, "page"), url.partition("?")[2])
 
 
-def best_fits(dead: str, namesakes: Iterable[str]) -> list[str]:
-    """Of live addresses with its name, those that fit best. Only a single one is evidence."""
-    # /a, /a/ and /a/index.html are one page, whatever the scheme.
-    pages = {
-        _INDEX.sub("", urls.path_of(url)): url for url in sorted(namesakes, key=_preference, reverse=True)
-    }
-    old = _place_of(dead)
-    fits = {url: fit for url in pages.values() if not is_home(url) and (fit := _fit(old, _place_of(url)))}
-    best = max(fits.values(), default=None)
-    return sorted(url for url, fit in fits.items() if fit == best)
+class Namesakes:
+    """Live addresses, by their name and the folders right above it."""
+
+    def __init__(self, live: Iterable[str]) -> None:
+        # /a, /a/ and /a/index.html are one page, whatever the scheme.
+        in_order = sorted((url for url in live if not is_home(url)), key=_preference, reverse=True)
+        pages = {(_INDEX.sub("", urls.path_of(url)), url.partition("?")[2]): url for url in in_order}
+        self._index: defaultdict[tuple[Name, *tuple[str, ...]], dict[str, _Place]] = defaultdict(dict)
+        for url in pages.values():
+            name, place = name_of(url), _place_of(url)
+            for folders in _surroundings(place):
+                self._index[name, *folders][url] = place
+
+    def best_fits(self, dead: str) -> list[str]:
+        """Only a single one is evidence."""
+        name, old = name_of(dead), _place_of(dead)
+        for folders in _surroundings(old):
+            near = self._index.get((name, *folders), {})
+            if len(near) > _TOO_COMMON:
+                break
+            if fits := {url: fit for url, new in near.items() if (fit := _fit(old, new))}:
+                best = max(fits.values())
+                return sorted(url for url, fit in fits.items() if fit == best)
+        return []
+
+
+def _surroundings(place: _Place) -> list[list[str]]:
+    """Its whole folder, and then ever fewer of the folders above it."""
+    return [["/", *place.folders], *(place.folders[first:] for first in range(len(place.folders) + 1))]
 
 
 def _preference(url: str) -> tuple[bool, int, str]:
@@ -78,8 +99,9 @@ def _fit(old: _Place, new: _Place) -> tuple[bool, int, bool] | None:
     shared = 0  # of the folders right above it
     while shared < min(len(old.folders), len(new.folders)) and old.folders[~shared] == new.folders[~shared]:
         shared += 1
-    is_a_translation = len({*filter(is_language, old.folders[:1] + new.folders[:1])}) > 1
-    if is_a_translation or not re.search(r"[^\W\d]{3}|[^\x00-\x7f]", old.slug):  # such as /blog/page/2
+    languages = [set(filter(is_language, place.folders)) for place in (old, new)]
+    is_a_translation = all(languages) and languages[0] != languages[1]
+    if is_a_translation or not re.search(r"[^\W\d]{2}|[^\x00-\x7f]", old.slug):  # such as /blog/page/2
         return None
     # /shoes/red/reviews is not /shoes/blue/reviews.
     is_a_common_word = "-" not in old.slug and len(old.folders) > 1

@@ -4,20 +4,15 @@ import json
 import re
 from datetime import UTC, datetime
 from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote, urlencode
+from urllib.parse import urlencode
 
 from linkcheck.core import urls
-from linkcheck.core.credentials import HIDDEN
+from linkcheck.core.credentials import holds_a_secret
 
 CDX_API = "https://web.archive.org/cdx/search/cdx"
 _COPIES = "https://web.archive.org/web/"
 _PRIVATE_NAME = re.compile(
     r"^[^.]+$|\.(localhost|local|localdomain|internal|intranet|private|corp|home|lan|arpa|onion)$"
-)
-_SECRET_PARAMETER = re.compile(
-    r"token|secret|passw|pwd|credential|signature|session|sessid|auth(?!ors?$)|api.?key|access.?key"
-    r"|^(sig|sid|key|rlkey|resourcekey|code|jwt|pass|otp|ticket)$",
-    re.IGNORECASE,
 )
 
 
@@ -34,11 +29,7 @@ def is_confidential(url: str) -> bool:
     """Whether the address itself shows that it is private, or holds a secret."""
     host = urls.parts_of(url).host.rstrip(".")
     ip = urls.as_ip(host)
-    if not ip.is_global if ip else _PRIVATE_NAME.search(host):
-        return True
-    parameters = parse_qsl(re.sub(r"[;?]", "&", urls.target_of(url)))
-    has_login = re.search(r"//[^/?#&]*:[^/?#&]*@", unquote(url))
-    return HIDDEN in url or bool(has_login) or any(_SECRET_PARAMETER.search(name) for name, _ in parameters)
+    return holds_a_secret(url) or (not ip.is_global if ip else bool(_PRIVATE_NAME.search(host)))
 
 
 def is_a_copy(url: str) -> bool:
