@@ -26,6 +26,7 @@ def restore_limits(scan: Scan) -> None:
         progress.pages_before, progress.requests_before = pages, progress.requests
     progress.reported = False
 
+    scan.tally.pages, scan.tally.checked = max(pages - 1, 0), scan.store.addresses.answer_count()
     scan.network.requests_sent = progress.requests
     scan.network.hosts.restore(progress.back_off)
     # Opening the start page again is no new work, so it is not charged.

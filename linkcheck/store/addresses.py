@@ -94,6 +94,9 @@ class Addresses:
         ).fetchone()
         return _answer(row) if row else None
 
+    def answer_count(self) -> int:
+        return int(self._db.execute(f"SELECT count(*) FROM {_ANSWERED}", (self._scan,)).fetchone()[0])
+
     def linked(self, *, working: bool) -> Iterator[Address]:
         """Those that the site refers to. `working` includes those that simply answered with success."""
         condition = "" if working else f"AND NOT ({_PLAINLY_WORKS})"

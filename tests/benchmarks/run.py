@@ -63,36 +63,43 @@ def time_scan(site, first, options):
         return measure(scan.launch(**options))
 
 
-def main(pages=10_000, *names):
-    port, pages = free_port(), int(pages)
-    site = f"http://127.0.0.1:{port}"
+@contextlib.contextmanager
+def generated_site(pages):
+    """Yields its port."""
+    port = free_port()
     serving = [sys.executable, "-m", "tests.benchmarks.site", str(port), str(pages)]
     with subprocess.Popen(serving, cwd=ROOT, stdout=subprocess.PIPE) as server:
         try:
             server.stdout.readline()
-            timers = {
-                name: lambda each=each: time_scan(site, *each)
-                for name, each in workloads(site, pages).items()
-            }
-            if shutil.which("linkinator"):
-                peer = [
-                    "linkinator",
-                    f"{site}/page/0",
-                    "--recurse",
-                    "--skip",
-                    "^(?!http://127)",
-                    "--verbosity",
-                    "none",
-                ]
-                timers["linkinator"] = lambda: measure(subprocess.Popen(peer, stdout=subprocess.DEVNULL))
-            print(f"| {pages:,} pages | Seconds | Ratio to plain | MB |\n|---|---|---|---|")
-            plain = None
-            for name in ["plain", *names] if names else timers:
-                seconds, megabytes = timers[name]()
-                plain = plain or seconds
-                print(f"| {name} | {seconds:.1f} | {seconds / plain:.2f} | {megabytes:.0f} |", flush=True)
+            yield port
         finally:
             server.kill()
+
+
+def main(pages=10_000, *names):
+    pages = int(pages)
+    with generated_site(pages) as port:
+        site = f"http://127.0.0.1:{port}"
+        timers = {
+            name: lambda each=each: time_scan(site, *each) for name, each in workloads(site, pages).items()
+        }
+        if shutil.which("linkinator"):
+            peer = [
+                "linkinator",
+                f"{site}/page/0",
+                "--recurse",
+                "--skip",
+                "^(?!http://127)",
+                "--verbosity",
+                "none",
+            ]
+            timers["linkinator"] = lambda: measure(subprocess.Popen(peer, stdout=subprocess.DEVNULL))
+        print(f"| {pages:,} pages | Seconds | Ratio to plain | MB |\n|---|---|---|---|")
+        plain = None
+        for name in ["plain", *names] if names else timers:
+            seconds, megabytes = timers[name]()
+            plain = plain or seconds
+            print(f"| {name} | {seconds:.1f} | {seconds / plain:.2f} | {megabytes:.0f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -28,6 +28,8 @@ def respond(target, port, pages):
         return 200, "text/html", anchors(f"http://h{n}.test:{port}/outside" for n in range(int(name)))
     if section == "dead":
         return 200, "text/html", anchors(f"/gone/{n}" for n in range(int(name)))
+    if section == "both":
+        return 200, "text/html", anchors(["/page/0", f"/dead/{name}"])
     return 404, "text/plain", ""
 
 

@@ -94,6 +94,14 @@ class Service(_Program):
     def add_user(self, name="ada", kind="user"):
         return Api(self.url, self.run(_ADD_USER.format(kind=kind, name=name, password=PASSWORD)))
 
+    def signed_in(self, name="ada"):
+        session, url = _session(), f"{self.url}/sign-in/"
+        session.get(url)
+        session.post(
+            url, {"username": name, "password": PASSWORD, "csrfmiddlewaretoken": session.cookies["csrftoken"]}
+        )
+        return session
+
     def add_node(self, node):
         self.run(
             _ADD_NODE.format(name=node.data.name, url=node.url, password=node.password, slots=node.slots)

@@ -47,9 +47,7 @@ class ScanOut(Schema):
     queued_at: datetime.datetime
     started_at: datetime.datetime | None
     ended_at: datetime.datetime | None
-    progress: dict[str, Any] = Field(
-        description="pages, checked, broken and queued, since a node took it up."
-    )
+    progress: dict[str, Any] = Field(description="pages, checked, broken and queued, while it runs.")
     complete: bool | None = Field(description="Whether it covered the site. null without a report.")
     broken: int | None = Field(description="Broken addresses that are not marked.")
     to_check: int | None
