@@ -17,6 +17,7 @@ from linkcheck.formats.view import Report
 from linkcheck.frontier import Frontier
 from linkcheck.items import Tally
 from linkcheck.options import Options
+from linkcheck.ranking.records import Attempt
 from linkcheck.store import database
 from linkcheck.store.store import Store
 from linkcheck.transport.network import Network
@@ -29,11 +30,16 @@ if TYPE_CHECKING:  # these are imported only when used
 
 class Scan:
     def __init__(
-        self, options: Options, on_report: Callable[[Report], None] | None, tally: Tally | None
+        self,
+        options: Options,
+        on_report: Callable[[Report], None] | None,
+        tally: Tally | None,
+        attempt: Attempt | None,
     ) -> None:
         """Raises ScanError."""
         self.options = options
         self.on_report = on_report
+        self.attempt = attempt  # at a ranking's sample, which takes the place of a report
         self.tally = tally or Tally()
         for path in filter(
             None, (options.junit, options.markdown, options.baseline if options.update_baseline else None)
@@ -67,6 +73,7 @@ class Scan:
         self.started = False  # the start page has been read
         # Only the crawl's own end changes this, so no other ending can pass for a complete scan.
         self.stopped_by: str | None = "interrupted"
+        self.was_interrupted = False  # known once the spider has closed
         self.failure: ScanError | None = None
 
     @staticmethod

@@ -17,6 +17,7 @@ DOWNLOADER_MIDDLEWARES = {
     "linkcheck.middlewares.head_first.HeadFirst": 700,
     "linkcheck.middlewares.refusals.Refusals": 750,
     "linkcheck.middlewares.rate_limits.RateLimits": 800,
+    "linkcheck.middlewares.caution.Caution": 850,
     "linkcheck.middlewares.walls.BotWalls": 900,
     "linkcheck.middlewares.revalidate.Revalidate": 1000,
 }

@@ -5,11 +5,10 @@ from pathlib import Path
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from w3lib.encoding import html_to_unicode
 
 from linkcheck.core.errors import ScanError
+from linkcheck.text_file import read_text
 
-MAX_BYTES = 5 * 2**20
 _HINTS = {
     r"^```": "remove the lines of backticks",
     r"\xa0": "replace the no-break space with an ordinary one",
@@ -23,14 +22,7 @@ _HINTS = {
 
 def read_toml(path: Path) -> tomlkit.TOMLDocument:
     """In whatever encoding it was saved. Raises ScanError."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise ScanError(f"Cannot read {path} ({error.strerror}): check its name.") from None
-    if len(data) > MAX_BYTES:
-        raise ScanError(f"{path} is over {MAX_BYTES // 2**20} MB: is it the right file?")
-    return parse_toml(html_to_unicode(None, data)[1], str(path))
+    return parse_toml(read_text(path), str(path))
 
 
 def parse_toml(text: str, name: str) -> tomlkit.TOMLDocument:

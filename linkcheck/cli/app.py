@@ -25,6 +25,7 @@ Examples:
   linkcheck localhost:8000 --no-external --junit links.xml
   linkcheck report --help                 write a stored scan again
   linkcheck fix --help                    put the suggested addresses into your sources
+  linkcheck rank --help                   compare sites
   linkcheck serve --help                  the web service; also linkcheck node and linkcheck manage
 
 Each option can also stand in linkcheck.toml, or in the environment as LINKCHECK_NAME.
@@ -49,6 +50,10 @@ Examples:
   linkcheck fix docs --guesses > links.patch
 
 Exit status: 0 done, 1 a file could not be written, 2 no scan or no such folder.
+"""
+_RANK_HELP = """Measure a list of sites side by side, and write ranking.json, ranking.csv and ranking.html.
+
+Exit status: 0 the ranking is written, 2 there is none, 3 it was stopped before all sites were measured.
 """
 
 Config = Annotated[Path | None, typer.Option(metavar="FILE", help="In place of linkcheck.toml.")]
@@ -118,6 +123,27 @@ def fix(
     raise typer.Exit(fixing.fix(source_dir, site, scan, config, write, guesses))
 
 
+def rank(
+    sites: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A site on each line, or in a CSV's first column.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="For the ranking and its records.")] = Path(
+        "reports/ranking"
+    ),
+    cache_days: Annotated[str, typer.Option(metavar="N", help="Days for which a result is reused.")] = "7",
+    allow_networks: Annotated[
+        list[str] | None, typer.Option(metavar="RANGES", help=OPTIONS["allow_networks"].help)
+    ] = None,
+    user_agent: Annotated[str | None, typer.Option(metavar="TEXT", help="The User-Agent header.")] = None,
+    debug: Annotated[bool, typer.Option("--debug", help="Log every request.")] = False,
+) -> None:
+    from linkcheck.cli import ranking
+
+    given = {"allow_networks": allow_networks, "user_agent": user_agent}
+    flags = {name: _as_texts(value) for name, value in given.items() if value is not None}
+    raise typer.Exit(ranking.rank(sites, out, cache_days, flags, debug))
+
+
 def _as_texts(value: object) -> list[str]:
     if isinstance(value, bool):
         return [str(value).lower()]
@@ -159,6 +185,7 @@ def _scan_signature() -> inspect.Signature:
 _COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
     "report": (report, _REPORT_HELP),
     "fix": (fix, _FIX_HELP),
+    "rank": (rank, _RANK_HELP),
     "serve": (service_app.serve, service_app.SERVE_HELP),
     "node": (service_app.node, service_app.NODE_HELP),
     "manage": (service_app.manage, service_app.MANAGE_HELP),

@@ -7,6 +7,12 @@ class ScanError(Exception):
     """There is no scan to report. The message is a sentence that names the cause and the way out."""
 
 
+class StartError(ScanError):
+    def __init__(self, start: str, cause: str, way_out: str) -> None:
+        super().__init__(f"Cannot scan {start}: {cause}; {way_out}.")
+        self.cause = cause
+
+
 def as_scan_error(error: BaseException) -> ScanError:
     if isinstance(error, ScanError):
         return error

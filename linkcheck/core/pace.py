@@ -7,6 +7,7 @@ from email.utils import parsedate_to_datetime
 
 MAX_WAIT = 60.0
 RUN = 3  # refused addresses that make a pattern
+CAUTIOUS_INTERVAL = 0.5
 _A_YEAR = 365 * 24 * 3600.0
 _FIRST_INTERVAL = 0.25
 _MAX_INTERVAL = 5.0

@@ -22,6 +22,7 @@ _AS_GOOD_AS_NONE = (Fault.LOOP, Fault.TOO_MANY_HOPS, Fault.NO_LOCATION, Fault.OT
 class Robots:
     rules: Protego | None = None
     trouble: str = ""  # why it could not be read, which means: keep out
+    exists: bool = False  # and is not some page that the site answers everything with
 
     def allows(self, url: str) -> bool:
         return not self.trouble and (self.rules is None or self.rules.can_fetch(url, TOKEN))
@@ -41,7 +42,8 @@ def read_robots(answer: Answer, body: bytes) -> Robots:
     if verdict is None:
         if len(body) > MAX_BYTES:
             body = body[:MAX_BYTES].rpartition(b"\n")[0]  # half a rule is another rule
-        return Robots(Protego.parse(_AGENT.sub(_exact_agent, body.decode("utf-8-sig", errors="replace"))))
+        text = body.decode("utf-8-sig", errors="replace")
+        return Robots(Protego.parse(_AGENT.sub(_exact_agent, text)), exists=not text.lstrip().startswith("<"))
     if answer.fault in _AS_GOOD_AS_NONE or not (answer.fault or 500 <= (answer.status or 0) < 600):
         return Robots()
     return Robots(trouble=verdict.message)

@@ -34,7 +34,17 @@ class _CrashedError(Exception):
 
 
 class Parsers:
+    _shared: "Parsers | None" = None
+
+    @classmethod
+    def shared(cls) -> "Parsers":
+        """A ranking runs many spiders in one process. Each must `close` it."""
+        cls._shared = cls._shared or cls()
+        cls._shared._users += 1
+        return cls._shared
+
     def __init__(self) -> None:
+        self._users = 0
         # Windows cannot hand a socket to a process as its input, so it gets threads, and no limits.
         self._processes = [] if sys.platform == "win32" else [_Process()]
 
@@ -72,8 +82,11 @@ class Parsers:
         return process
 
     def close(self) -> None:
-        for process in self._processes:
-            process.close()
+        self._users -= 1
+        if not self._users:
+            Parsers._shared = None
+            for process in self._processes:
+                process.close()
 
 
 class _Process:

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 from time import time
 
 from linkcheck.core import urls
+from linkcheck.core.errors import StartError
 from linkcheck.core.facts import NO_CONNECTION, Fault, Skip
 from linkcheck.core.pace import MAX_WAIT
-from linkcheck.crawl.start import cannot_scan
 from linkcheck.report import coverage
 from linkcheck.scan import Scan
 
@@ -39,7 +39,7 @@ def require_rest_to_be_over(scan: Scan) -> None:
     until, _ = progress.back_off.get(urls.parts_of(progress.root).host, (0, 0))
     if until - time() > min(MAX_WAIT, scan.options.deadline or MAX_WAIT):
         cause = f"the site asked for a rest until {datetime.fromtimestamp(until, UTC):%Y-%m-%d %H:%M:%S} UTC"
-        raise cannot_scan(scan.options.start.url, cause, "go on after that")
+        raise StartError(scan.options.start.url, cause, "go on after that")
 
 
 def restore_frontier(scan: Scan) -> None:
@@ -47,7 +47,7 @@ def restore_frontier(scan: Scan) -> None:
     store, scope = scan.store, scan.scope
     if urls.site_of(scope.root or "") != urls.site_of(store.scan.progress.root):
         cause = f"it now leads to {scope.root}, and the unfinished scan is of {store.scan.progress.root}"
-        raise cannot_scan(scan.options.start.url, cause, "leave resume out to start afresh")
+        raise StartError(scan.options.start.url, cause, "leave resume out to start afresh")
     offline, blocked = coverage.is_offline(store, scope), coverage.is_blocked(store, scope)
     refused = [
         address.url for address, answer in coverage.refused(store, scope) if blocked or answer.is_walled

@@ -14,9 +14,10 @@ from linkcheck.transport.messages import RefusedError
 _DECLARED = Source("robots.txt", "Sitemap", Kind.FILE, listed=True)
 
 
-async def find_sitemaps(crawler: Crawler, start_page: str) -> Checked | None:
+async def find_sitemaps(crawler: Crawler) -> Checked | None:
     """robots.txt as a document that links to them, or if it names none, None and a guess in the frontier."""
-    scan, origin = Scan.of(crawler), urls.origin_of(start_page)
+    scan = Scan.of(crawler)
+    origin = urls.origin_of(scan.scope.start_page or "")
     try:
         robots = Robots() if scan.network.folder else await scan.robots.of(origin, crawler)
     except RefusedError:

@@ -8,7 +8,7 @@ from scrapy.crawler import Crawler
 from linkcheck.build_folder import BuildFolder, File
 from linkcheck.core import content, urls, verdicts
 from linkcheck.core.chains import Chain
-from linkcheck.core.errors import ScanError
+from linkcheck.core.errors import StartError
 from linkcheck.core.facts import SITEMAP_DEPTH, Answer, Fault, Need, Skip
 from linkcheck.core.landings import is_home
 from linkcheck.core.scope import Scope
@@ -55,18 +55,18 @@ async def open_start(crawler: Crawler, reader: Reader) -> list[Checked]:
         ]
     except RefusedError as refusal:
         if refusal.why is Skip.ROBOTS:
-            raise cannot_scan(start, str(refusal), "for a site of your own, use robots=false") from None
-        raise cannot_scan(start, f"{refusal.why} is too low to read it", "raise it") from None
+            raise StartError(start, str(refusal), "for a site of your own, use robots=false") from None
+        raise StartError(start, f"{refusal.why} is too low to read it", "raise it") from None
 
     last = items[-1]
     _require_working(start, last.answer)
     if not last.is_page:
         kind = content.media_type(last.answer.content_type) or "a file"
-        raise cannot_scan(start, f"it is not a web page but {kind}", "start from an HTML page")
+        raise StartError(start, f"it is not a web page but {kind}", "start from an HTML page")
     text = last.document and last.document.text
     was_sent_there = chain.moved and not is_home(chain.final_url)
     if text and text.sign_in_form and (was_sent_there or scan.scope.signed_in) and not is_sign_in(start):
-        raise cannot_scan(start, "it shows a sign-in form", _SIGN_IN)
+        raise StartError(start, "it shows a sign-in form", _SIGN_IN)
     scan.frontier.want(last.address.url, Need.LINKED, depth=0)  # so that it counts as checked
     return items
 
@@ -80,7 +80,7 @@ def want_all_pages(scan: Scan, folder: BuildFolder) -> None:
 def _first_page(folder: BuildFolder) -> str:
     pages = [page for page in _pages(folder) if folder.holds(page)]
     if not pages:
-        raise cannot_scan(
+        raise StartError(
             str(folder.path), "it holds no HTML file", "name the folder that the site is built into"
         )
     return min((page.url for page in pages), key=len)
@@ -90,7 +90,7 @@ def _pages(folder: BuildFolder) -> list[File]:
     try:
         return [page for page in folder.pages() if not _is_a_report(folder.path / page.name)]
     except OSError as error:
-        raise cannot_scan(
+        raise StartError(
             str(folder.path), f"{error.filename} cannot be read ({error.strerror})", "check it"
         ) from None
 
@@ -108,7 +108,7 @@ def require_no_error_page(scan: Scan, start_page: str) -> None:
         and not error_page.is_like_home
         and error_page.likeness(start_page, text) is Likeness.ERROR_PAGE
     ):
-        raise cannot_scan(
+        raise StartError(
             start_page, "it shows the same page as a made-up address does", "check it in a browser"
         )
 
@@ -116,13 +116,13 @@ def require_no_error_page(scan: Scan, start_page: str) -> None:
 def _require_allowed(scope: Scope, start: str, url: str) -> None:
     if scope.excludes(url):
         matched = "it" if url == start else f"{url}, where it leads"
-        raise cannot_scan(start, f"the option exclude matches {matched}", "narrow that pattern")
+        raise StartError(start, f"the option exclude matches {matched}", "narrow that pattern")
 
 
 def _require_the_site(chain: Chain) -> None:
     assert chain.answer
     if leads_to_sign_in(chain):
-        raise cannot_scan(
+        raise StartError(
             chain.url, f"it leads to a sign-in page on {urls.origin_of(chain.final_url)}", _SIGN_IN
         )
     _require_working(chain.url, chain.answer)
@@ -135,10 +135,6 @@ def _require_working(start: str, answer: Answer) -> None:
         if answer.url != start:
             cause += f" at {answer.url}"
         way_out = answer.fault and _WAY_OUT_OF_FAULT.get(answer.fault)
-        raise cannot_scan(
+        raise StartError(
             start, cause, way_out or _WAY_OUT_BY_REASON.get(verdict.reason, "check it in a browser")
         )
-
-
-def cannot_scan(start: str, cause: str, way_out: str) -> ScanError:
-    return ScanError(f"Cannot scan {start}: {cause}; {way_out}.")

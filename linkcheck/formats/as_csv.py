@@ -24,14 +24,14 @@ _OF_ROW = (
     "baseline",
 )
 _OF_PLACE = ("page", "raw", "element", "attribute", "text", "title", "file", "line")
-_UTF8_MARK = "\ufeff"  # without it, Excel does not read UTF-8
+UTF8_MARK = "\ufeff"  # without it, Excel does not read UTF-8
 _NOWHERE = Occurrence("", "", "", "", "", "")
 _OF_SUGGESTION = {"suggestion": "action", "suggested_url": "url", "guess": "guess", "evidence": "evidence"}
 COLUMNS = ("list", *_OF_ROW, *_OF_SUGGESTION, *_OF_PLACE)
 
 
 def write(report: Report, file: TextIO) -> None:
-    file.write(_UTF8_MARK)
+    file.write(UTF8_MARK)
     writer = csv.writer(file)
     writer.writerow(COLUMNS)
     writer.writerows(_lines(report))
@@ -40,7 +40,7 @@ def write(report: Report, file: TextIO) -> None:
 def write_checked(
     report: Report, columns: Sequence[str], addresses: Iterable[dict[str, object]], file: TextIO
 ) -> None:
-    file.write(_UTF8_MARK)
+    file.write(UTF8_MARK)
     writer = csv.DictWriter(file, [*columns, "message"])
     writer.writeheader()
     notes: Iterable[dict[str, object]] = (

@@ -16,6 +16,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from linkcheck.formats import html_data, html_overview, html_sections, view
 
 STYLES = ("theme.css", "overview.css", "lists.css")
+RANKING_STYLES = ("theme.css", "overview.css", "ranking.css")
 DRAWING_SCRIPTS = ("elements.js", "data.js", "links.js", "query.js", "paging.js", "cards.js")
 
 
@@ -40,9 +41,9 @@ def write(report: view.Report, file: TextIO) -> None:
     )
 
 
-def draw(template: str, report: view.Report, **context: object) -> str:
-    """A part of the page, for the service."""
-    return _environment().get_template(template).render(report=report, **context)
+def draw(template: str, **context: object) -> str:
+    """A part of the report, for the service, or of the ranking."""
+    return _environment().get_template(template).render(context)
 
 
 @cache
@@ -55,7 +56,12 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"number": "{:,}".format, "counted": view.counted, "toml": as_toml}
+    environment.filters |= {
+        "number": "{:,}".format,
+        "counted": view.counted,
+        "toml": as_toml,
+        "score_tone": view.score_tone,
+    }
     return environment
 
 

@@ -104,5 +104,9 @@ def where(folder: str | None, page: str, file: str | None, line: int | None) -> 
     return PurePath(folder, file).as_posix() + (f":{line}" if line else "")
 
 
+def score_tone(score: float | None) -> str:
+    return "plain" if score is None else "good" if score >= 99 else "doubt" if score >= 90 else "bad"
+
+
 def counted(number: int, singular: str, plural: str = "") -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"

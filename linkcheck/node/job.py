@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,7 +19,8 @@ from linkcheck.node.client import Client
 from linkcheck.node.outbox import BEAT_SECONDS, Outbox
 from linkcheck.node.wire import Kind
 from linkcheck.options import Options
-from linkcheck.runner import run_scan
+from linkcheck.ranking.records import Attempt
+from linkcheck.runner import run_attempts, run_scan
 from linkcheck.scan import Scan
 from linkcheck.store import journal
 
@@ -44,8 +46,7 @@ class _Job:
     def run(self, process: CrawlerProcessBase, orders: dict[str, Any]) -> None:
         failure = None
         try:
-            journal.rebuild(self._folder, (self._client.ask(f"store/{each}") for each in orders["store"]))
-            run_scan(process, self._options(orders), self._send_report, self._tally, prepare=self._attach)
+            (self._measure if "attempt" in orders else self._scan_the_site)(process, orders)
         except Exception as error:
             failure = as_scan_error(error)
             if not self._was_interrupted:
@@ -59,12 +60,22 @@ class _Job:
         if failure:
             raise failure
 
-    def _options(self, orders: dict[str, Any]) -> Options:
+    def _scan_the_site(self, process: CrawlerProcessBase, orders: dict[str, Any]) -> None:
+        journal.rebuild(self._folder, (self._client.ask(f"store/{each}") for each in orders["store"]))
         given = orders["options"] | {"out": self._folder}
         if orders["rules"]:
             given["rules"] = self._folder / "rules.toml"
             given["rules"].write_text(orders["rules"], "utf-8")
-        return Options.parse(given)
+        run_scan(process, Options.parse(given), self._send_report, self._tally, prepare=self._attach)
+
+    def _measure(self, process: CrawlerProcessBase, orders: dict[str, Any]) -> None:
+        """An attempt is short, and its passes belong together, so another node would begin it afresh."""
+
+        def send(attempt: Attempt) -> None:
+            self._last_batch = (Kind.ATTEMPT, asdict(attempt))
+
+        work = (Options.parse(orders["options"]), Attempt.of(orders["attempt"]), send)
+        run_attempts(process, [work], self._attach)
 
     def _attach(self, crawler: Crawler) -> None:
         self._crawler = crawler
@@ -95,7 +106,7 @@ class _Job:
             if self._outbox.failure:  # perhaps from before the scan could be stopped
                 self._stop()
             try:
-                if scan.started:
+                if scan.started and not scan.attempt:
                     self._send_facts()
             except Exception as error:
                 self._has_crashed = True

@@ -16,8 +16,9 @@ class Kind(StrEnum):
     FACTS = "facts"  # what the store has gained since the last one
     STORE = "store"  # a part of the whole store, after its report
     REPORT = "report"  # records of the report's tables
-    RESULT = "result"  # the last batch of a job that has one
-    FAILURE = "failure"  # the last batch of a job that has none
+    RESULT = "result"  # the last batch of a scan that has a report
+    ATTEMPT = "attempt"  # the only batch of a ranking's measurement
+    FAILURE = "failure"  # the last batch of a job that has neither
     RELEASE = "release"  # the node is stopping, so another should go on
 
 

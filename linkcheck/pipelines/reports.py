@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self, TextIO
 
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 
 from linkcheck.core.errors import ScanError
 from linkcheck.formats.files import RULE_FILES, WRITERS, write_files
@@ -20,6 +21,8 @@ from linkcheck.store.database import cannot_write
 class Reports:
     def __init__(self, crawler: Crawler) -> None:
         self._scan = Scan.of(crawler)
+        if self._scan.attempt:
+            raise NotConfigured
         self._feeds = Feeds(crawler)
 
     @classmethod

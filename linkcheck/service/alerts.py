@@ -6,7 +6,7 @@ from django.conf import settings
 
 from linkcheck.core.verdicts import BROKEN_LISTS
 from linkcheck.formats.view import counted
-from linkcheck.service.models import Alerted, Entry, Finding, Job, Notice, Report, Scan
+from linkcheck.service.models import Alerted, Entry, Finding, Notice, Report, Scan
 from linkcheck.service.reports.stored import row_of
 
 _ROWS_A_NOTICE = 20
@@ -29,9 +29,8 @@ def of_report(scan: Scan, report: Report) -> None:
         Alerted.objects.bulk_create((Alerted(project=scan.project, key=key) for key in keys), batch_size=5000)
 
 
-def of_failed_job(job: Job) -> None:
-    if scan := Scan.objects.filter(pk=job.pk).first():
-        _notify(scan, "scan_failed", "the scan failed", error=job.error)
+def of_failed_scan(scan: Scan, error: str) -> None:
+    _notify(scan, "scan_failed", "the scan failed", error=error)
 
 
 def _brief(finding: Finding) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from html import escape
 
+from django.conf import settings
 from django.core.mail import send_mail
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -51,7 +52,7 @@ def _send(notice: Notice) -> str:
         elif webhook := unseal(project.sealed_webhook):
             # Chat services show `text`, in which they take <...> for a mention or a link.
             text = f"{escape(event['title'], quote=False)} {event['report']}"
-            outside.post(webhook, event | {"id": notice.pk, "text": text})
+            outside.post(webhook, event | {"id": notice.pk, "text": text}, settings.ALLOWED_NETWORKS)
     except (OSError, ValueError, ScanError) as error:  # smtplib's errors are OSErrors
         return str(error)[:300].replace("\0", "") or type(error).__name__
     return ""

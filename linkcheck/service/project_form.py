@@ -125,7 +125,7 @@ class ProjectForm(forms.ModelForm):
             )
         if len(urls.site_of(start.url)) > 260:
             raise forms.ValidationError("This host's name is too long.")
-        if outside.is_private(start.url):
+        if outside.is_private(start.url, settings.ALLOWED_NETWORKS):
             raise forms.ValidationError(outside.PRIVATE)
         self._login_in_start = start.login.decode(errors="replace")
         return start.url
@@ -148,7 +148,7 @@ class ProjectForm(forms.ModelForm):
             address = parse_address(text).url
         except ValueError as error:
             raise forms.ValidationError(f"This must be {error}.") from None
-        if outside.is_private(address):
+        if outside.is_private(address, settings.ALLOWED_NETWORKS):
             raise forms.ValidationError(outside.PRIVATE)
         return urls.complete_typed(text).href
 

@@ -43,6 +43,6 @@ def _queue(project: Project) -> None:
     except scans.OverLimitError as refusal:
         skipped = scans.new_scan(project)
         skipped.end(Job.State.FAILED, f"The scheduled scan did not run. {refusal}")
-        alerts.of_failed_job(skipped)
+        alerts.of_failed_scan(skipped, skipped.error)
     except scans.RefusalError:
         pass  # the scan that is under way stands for it

@@ -48,5 +48,6 @@ urlpatterns = [
     path("favicon.ico", assets.serve, {"name": "icon.svg"}),
     path("api/", api.routes()),
     path("node/<uuid:lease_id>/", include(_of_lease)),
+    path("", include("linkcheck.service.ranking.urls")),
     path("admin/", admin.site.urls),
 ]

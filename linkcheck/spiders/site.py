@@ -8,6 +8,7 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 
+from linkcheck.core.errors import StartError
 from linkcheck.core.facts import FORBIDDEN, Address, Skip
 from linkcheck.crawl.cache import Cache
 from linkcheck.crawl.candidates import try_candidates, would_undo_a_verdict
@@ -16,13 +17,15 @@ from linkcheck.crawl.error_pages import ErrorPages
 from linkcheck.crawl.parsers import Parsers
 from linkcheck.crawl.reading import Reader
 from linkcheck.crawl.resume import require_rest_to_be_over, restore_frontier, restore_limits
+from linkcheck.crawl.sampling import Sampler
 from linkcheck.crawl.second_look import queue_doubts
 from linkcheck.crawl.sitemaps import find_sitemaps
-from linkcheck.crawl.start import cannot_scan, open_start, require_no_error_page, want_all_pages
+from linkcheck.crawl.start import open_start, require_no_error_page, want_all_pages
 from linkcheck.crawl.wayback import ask_the_archive
 from linkcheck.formats.view import Report
 from linkcheck.items import Checked, Skipped, Tally
 from linkcheck.options import Options
+from linkcheck.ranking.records import Attempt
 from linkcheck.report import coverage
 from linkcheck.report.judge import Judge
 from linkcheck.report.suggestions import Suggestions
@@ -44,20 +47,22 @@ class SiteSpider(Spider):
         options: Options | None = None,
         on_report: Callable[[Report], None] | None = None,
         tally: Tally | None = None,
+        attempt: Attempt | None = None,
         /,
         _job: str | None = None,
         **named: object,
     ) -> None:
         """Takes the options whole or by name. `_job` comes from Scrapyd. Raises ScanError."""
         super().__init__(_job=_job)
-        self.scan = Scan(options or Options.parse(named), on_report, tally)
+        self.scan = Scan(options or Options.parse(named), on_report, tally, attempt)
         if self.scan.store.resumed:
             restore_limits(self.scan)
-        self._parsers = Parsers()
+        self._parsers = Parsers.shared()
         self._error_pages = ErrorPages(self.scan, self._visit)
         self._reader = Reader(self.scan, self._parsers, self._error_pages)
         self._cache = Cache(self.scan)
         self._dispatcher = Dispatcher(self.scan, self._visit)
+        self._sampler = attempt and Sampler(self.scan, attempt, self._dispatcher, self._empty_the_frontier)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -75,13 +80,12 @@ class SiteSpider(Spider):
         try:
             async with deadline:
                 await self._open_the_site()
-                await self._empty_the_frontier()
-                await self._look_for_repairs()
+                await (self._sampler.measure(self.crawler) if self._sampler else self._check_the_site())
         except Exception as error:
             if not deadline.expired():
                 scan.fail(error)
             elif not scan.started:
-                scan.fail(cannot_scan(scan.options.start.url, "the deadline came first", "raise it"))
+                scan.fail(StartError(scan.options.start.url, "the deadline came first", "raise it"))
             elif not scan.has_checked_all:
                 scan.stopped_by = "deadline"
         self.crawler.engine.unpause()
@@ -109,25 +113,30 @@ class SiteSpider(Spider):
         if scan.network.folder:
             want_all_pages(scan, scan.network.folder)
         scan.save()
-        if scan.options.sitemap and (robots_txt := await find_sitemaps(self.crawler, start_page)):
+
+    async def _check_the_site(self) -> None:
+        scan = self.scan
+        if scan.options.sitemap and (robots_txt := await find_sitemaps(self.crawler)):
             await self._process(robots_txt)
+        await self._empty_the_frontier()
+        scan.stopped_by = Skip.MAX_REQUESTS if self._dispatcher.halted else None
+        if scan.has_checked_all:
+            await self._look_for_repairs()
 
     async def _empty_the_frontier(self) -> None:
         doubts: set[tuple[str, int]] = set()
         await self._dispatcher.run()
         while not self._dispatcher.halted and queue_doubts(self.scan, doubts):
             await self._dispatcher.run()
-        self.scan.stopped_by = Skip.MAX_REQUESTS if self._dispatcher.halted else None
 
     async def _look_for_repairs(self) -> None:
         """Whatever ends this early costs suggestions, and leaves the scan complete."""
         scan = self.scan
-        if scan.has_checked_all:
-            judge = Judge(scan.store, scan.scope, coverage.is_offline(scan.store, scan.scope))
-            suggestions = Suggestions(scan.store, scan.scope, scan.options, judge, scan.network.folder)
-            await try_candidates(scan, self._dispatcher, judge, suggestions.moves)
-            if scan.options.archive:
-                await ask_the_archive(self.crawler, judge, suggestions)
+        judge = Judge(scan.store, scan.scope, coverage.is_offline(scan.store, scan.scope))
+        suggestions = Suggestions(scan.store, scan.scope, scan.options, judge, scan.network.folder)
+        await try_candidates(scan, self._dispatcher, judge, suggestions.moves)
+        if scan.options.archive:
+            await ask_the_archive(self.crawler, judge, suggestions)
 
     async def _visit(self, address: Address) -> None:
         reading = self.scan.frontier.reading(address.url, address.needs, address.depth)
@@ -145,8 +154,11 @@ class SiteSpider(Spider):
             return Skipped(address, Skip.UNTRIED if is_no_loss else refusal.why)
 
     async def _process(self, item: Checked | Skipped) -> None:
+        if self._sampler and isinstance(item, Checked):
+            self._sampler.take_links(item)
         await self.crawler.engine.scraper.itemproc.process_item_async(item)
 
     def closed(self, reason: str) -> None:
+        self.scan.was_interrupted = reason == "shutdown"
         self._parsers.close()
         self.scan.store.close()

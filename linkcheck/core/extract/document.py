@@ -27,6 +27,7 @@ class Source(NamedTuple):
     kind: Kind
     acts: bool = False  # a click does more than open the address
     listed: bool = False  # in a sitemap, or as one
+    is_icon: bool = False
 
     @property
     def needs(self) -> int:

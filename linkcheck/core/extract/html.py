@@ -156,8 +156,10 @@ def _add_element(document: Document, node: LexborNode) -> None:
     if element == "style" and (attributes.get("type") or "text/css").lower() == "text/css":
         add_css(document, node.text(), element)
     parent = (node.parent and node.parent.tag) or "" if element == "source" else ""
+    is_icon = element == "link" and "icon" in (attributes.get("rel") or "").lower()
     for name, kind, raw in elements.references(element, attributes, parent):
-        document.add(Source(element, name, kind), raw, attributes.get("alt") or attributes.get("title") or "")
+        source = Source(element, name, kind, is_icon=is_icon)
+        document.add(source, raw, attributes.get("alt") or attributes.get("title") or "")
 
 
 def _add_styles(document: Document, node: LexborNode) -> None:

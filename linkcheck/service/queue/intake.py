@@ -7,9 +7,11 @@ from django.conf import settings
 
 from linkcheck.node import wire
 from linkcheck.node.wire import Kind
+from linkcheck.ranking.records import Attempt
 from linkcheck.service import alerts, marks
 from linkcheck.service.models import Entry, Finding, Job, Lease, Page, Place, Report, Scan, StoreBatch
 from linkcheck.service.queue import leases
+from linkcheck.service.ranking import measurements
 from linkcheck.service.reports import totals
 from linkcheck.service.security import digest
 
@@ -28,6 +30,9 @@ def take(lease: Lease, kind: Kind, packed: bytes) -> None:
             )
         case Kind.RESULT:
             _publish(lease, _read(packed))
+        case Kind.ATTEMPT:
+            leases.end(lease)
+            measurements.finish(lease.job.measurement, Attempt.of(_read(packed)))
         case Kind.FAILURE:
             leases.fail(lease, _read(packed))
         case Kind.RELEASE:

@@ -10,8 +10,10 @@ from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from linkcheck.ranking.records import Attempt
 from linkcheck.service import alerts
 from linkcheck.service.models import Job, Lease, Limits, Node, Report, StoreBatch
+from linkcheck.service.ranking import measurements
 
 MOST_LOSSES = 5
 
@@ -121,7 +123,10 @@ def fail(lease: Lease, error: str) -> None:
         job.end(Job.State.CANCELLED)
     else:
         job.end(Job.State.FAILED, error)
-        alerts.of_failed_job(job)
+        if hasattr(job, "measurement"):
+            measurements.finish(job.measurement, Attempt(error="The scanner itself failed."), error)
+        else:
+            alerts.of_failed_scan(job.scan, error)
 
 
 def end(lease: Lease) -> None:

@@ -1,18 +1,40 @@
 """What a node is told when it claims a lease."""
 
+from dataclasses import asdict
 from typing import Any
 from urllib.parse import quote
 
 from django.conf import settings
+from django.utils import timezone
 
-from linkcheck.service.models import Job, StoreBatch
+from linkcheck.options import IpRange
+from linkcheck.ranking import method
+from linkcheck.ranking.records import Attempt
+from linkcheck.service.models import Job, Measurement, Scan, StoreBatch
+from linkcheck.service.ranking.measurements import user_agent
 from linkcheck.service.security import unseal
 
 
 def orders_for(job: Job) -> dict[str, Any]:
     """Raises ScanError."""
-    scan, project = job.scan, job.scan.project
-    options = scan.options | {"resume": scan.has_facts, "keep": 2} | _operators_options()
+    return _for_measurement(job.measurement) if hasattr(job, "measurement") else _for_scan(job.scan)
+
+
+def _for_measurement(measurement: Measurement) -> dict[str, Any]:
+    record = measurement.ranked.record
+    options = (
+        {"start": record.start, "profile": method.PROFILE} | _agent() | _guard(settings.RANKING_NETWORKS)
+    )
+    return {"options": options, "attempt": asdict(Attempt(method.reusable_sample(record, timezone.now())))}
+
+
+def _for_scan(scan: Scan) -> dict[str, Any]:
+    project = scan.project
+    options = (
+        _agent() | scan.options | {"resume": scan.has_facts, "keep": 2} | _guard(settings.ALLOWED_NETWORKS)
+    )
+    if not settings.ALLOW_RENDER:
+        options["render"] = False
     if login := unseal(project.sealed_login):
         options["start"] = options["start"].replace("://", f"://{quote(login, safe=':')}@", 1)
     if header := unseal(project.sealed_header):
@@ -21,6 +43,10 @@ def orders_for(job: Job) -> dict[str, Any]:
     return {"options": options, "rules": project.rules, "store": list(store.values_list("pk", flat=True))}
 
 
-def _operators_options() -> dict[str, Any]:
-    networks = {"allow_networks": list(map(str, settings.ALLOWED_NETWORKS)), "private_start": False}
-    return networks if settings.ALLOW_RENDER else networks | {"render": False}
+def _guard(networks: list[IpRange]) -> dict[str, Any]:
+    return {"allow_networks": list(map(str, networks)), "private_start": False}
+
+
+def _agent() -> dict[str, Any]:
+    """Only a service with public pages tells sites where it is."""
+    return {"user_agent": user_agent()} if settings.RANKING else {}

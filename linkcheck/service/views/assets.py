@@ -11,7 +11,7 @@ from django.views.decorators.http import conditional_page
 from linkcheck.formats import as_html
 
 _ASSETS = {
-    "site.css": ("text/css", as_html.STYLES),
+    "site.css": ("text/css", (*as_html.STYLES, "ranking.css")),
     "site.js": ("text/javascript", ()),
     "report.js": ("text/javascript", as_html.DRAWING_SCRIPTS),
     "icon.svg": ("image/svg+xml", ()),

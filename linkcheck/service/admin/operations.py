@@ -1,4 +1,4 @@
-"""The operator's pages: accounts and their limits, nodes, and the queue."""
+"""Accounts and their limits, nodes, and the queue."""
 
 from contextlib import suppress
 from typing import Any

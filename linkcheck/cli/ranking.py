@@ -1,0 +1,85 @@
+"""`linkcheck rank`"""
+
+import sys
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+from linkcheck.cli import display
+from linkcheck.core.errors import ScanError
+from linkcheck.core.failing import CUT_SHORT, FINE
+from linkcheck.formats.files import require_writable, write_files
+from linkcheck.formats.terminal import Line, write_plain
+from linkcheck.options import Given, Options, parse_one
+from linkcheck.ranking import folder, method, outputs
+from linkcheck.ranking.records import Attempt, SiteRecord
+from linkcheck.ranking.site_list import read_site_list
+from linkcheck.runner import new_process, run_attempts
+
+
+def rank(site_list: Path, out: Path, cache_days: str, flags: Given, debug: bool) -> int:
+    """Returns the exit status. Raises ScanError."""
+    days = parse_one("cache_days", cache_days)
+    sites, remarks = read_site_list(site_list)
+    write_plain((f"{site_list}: {remark}" for remark in remarks), sys.stderr)
+    require_writable(out / "ranking.json", "the ranking")
+    records = {site.site: folder.load(out, site) for site in sites}
+    due = [record for record in records.values() if method.needs_measuring(record, _now(), days)]
+    left = len(due)
+
+    def keep(record: SiteRecord, attempt: Attempt) -> None:
+        nonlocal left
+        records[record.site] = method.apply(record, attempt, _now())
+        folder.save(out, records[record.site])
+        left -= 1
+        if sys.stderr.isatty():
+            print(
+                f"\r{len(due) - left:,} of {len(due):,} sites measured",
+                end="" if left else "\n",
+                file=sys.stderr,
+            )
+
+    work = [
+        (
+            Options.parse({**flags, "start": record.start, "profile": method.PROFILE}),
+            Attempt(method.reusable_sample(record, _now())),
+            partial(keep, record),
+        )
+        for record in due
+    ]
+    try:
+        if work:
+            run_attempts(new_process(debug), work)
+        entries = outputs.ranked(records.values())
+        write_files(
+            {out / f"ranking.{form}": partial(write, entries) for form, write in outputs.WRITERS.items()}
+        )
+    except OSError as error:
+        raise ScanError(f"Cannot write to {out} ({error.strerror}): choose another --out.") from None
+    display.show([*_table(entries), *_closing(out, len(due) - left, len(records) - len(due), left)])
+    return CUT_SHORT if left else FINE
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
+def _table(entries: list[outputs.Entry]) -> Iterator[Line]:
+    for entry in entries:
+        if entry["score"] is None:
+            yield Line("dim", f"{'':4} {'-':>5}  {entry['site']}  {entry['reason'] or 'Not measured.'}")
+            continue
+        evidence = "{broken} broken, {healthy} healthy, {unknown} unknown, on {measured_at:.10}".format(
+            **entry
+        )
+        since = f". The last attempt was inconclusive: {entry['reason']}" if entry["reason"] else ""
+        yield Line("", f"{entry['rank']:4} {entry['score']:5.1f}  {entry['site']}  {evidence}{since}")
+
+
+def _closing(out: Path, measured: int, reused: int, left: int) -> Iterator[Line]:
+    yield Line("", "")
+    yield Line("", f"Measured now: {measured:,} · Reused: {reused:,}")
+    if left:
+        yield Line("yellow", f"Stopped with {left:,} left: run it again to measure those.")
+    yield Line("bold", f"Ranking: {out / 'ranking.html'}")

@@ -1,0 +1,1 @@
+"""Compares sites, on the same kind of sample and on confirmed evidence."""

@@ -1,0 +1,148 @@
+"""The method: what is sampled, what counts, and for how long. templates/ranking/method.html publishes it.
+
+Any change here that can move a score needs a new VERSION.
+"""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from linkcheck.core.verdicts import Verdict
+from linkcheck.ranking.records import Attempt, Outcome, Reading, Result, Sample, Seen, SiteRecord
+
+VERSION = 1
+PROFILE = "sample"
+MORE_PAGES = 19  # besides the home page
+ADDRESSES = 200
+QUERIES_A_PATH = 5
+LEAST_VERIFIED = 10
+PAUSE_SECONDS = 5
+SAMPLE_DAYS = 30
+READING_DAYS = 8
+RESULT_DAYS = 7
+# The shares of the deadline after which no more pages are read, and the first pass ends.
+PAGES_UNTIL, FIRST_PASS_UNTIL = 0.2, 0.5
+_STATES = {("works", "works"): "healthy", ("gone", "gone"): "broken"}
+
+
+def draw(urls: Iterable[str], most: int) -> list[str]:
+    """In an order that looks random, so that no menu or footer is favoured, and is the same every time."""
+    queries, drawn = Counter[str](), []
+    for url in sorted(set(urls), key=lambda url: hashlib.sha256(url.encode()).digest()):
+        path, has_query, _ = url.partition("?")
+        queries[path] += bool(has_query)
+        if not has_query or queries[path] <= QUERIES_A_PATH:
+            drawn.append(url)
+    return drawn[:most]
+
+
+def outcome_of(verdict: Verdict | None, was_checked: bool) -> Outcome:
+    """A soft 404 is no success, and no 404 either."""
+    if was_checked and (verdict is None or verdict.reason == "redirect"):
+        return "works"
+    return "gone" if verdict and verdict.reason == "not_found" else "other"
+
+
+def deserves_a_second_pass(first: dict[str, Seen]) -> bool:
+    return sum(seen.outcome != "other" for seen in first.values()) >= LEAST_VERIFIED
+
+
+def reusable_sample(record: SiteRecord, now: datetime) -> Sample | None:
+    """It is reused only if the home page is still where it was."""
+    sample = record.sample
+    return (
+        sample
+        if sample and sample.method == VERSION and _is_within(SAMPLE_DAYS, sample.drawn_at, now)
+        else None
+    )
+
+
+def needs_measuring(record: SiteRecord, now: datetime, days: float = RESULT_DAYS) -> bool:
+    if record.result:
+        return record.result.method != VERSION or not _is_within(days, record.result.measured_at, now)
+    return not (record.is_too_small and record.attempted_at and _is_within(days, record.attempted_at, now))
+
+
+def apply(record: SiteRecord, attempt: Attempt, now: datetime) -> SiteRecord:
+    """The record after this attempt. Only a verified one changes the result, the sample or a reading."""
+    today, sample = now.isoformat(timespec="seconds"), attempt.sample
+    fresh = {
+        url: Reading(state, today, attempt.second[url].answer)
+        for url, seen in attempt.first.items()
+        if url in attempt.second and (state := _STATES.get((seen.outcome, attempt.second[url].outcome)))
+    }
+    if sample is None or len(fresh) < LEAST_VERIFIED:
+        is_too_small = bool(sample and len(sample.addresses) < LEAST_VERIFIED and not _unanswered(attempt))
+        reason = attempt.error or _why_too_few(attempt, len(fresh))
+        return replace(
+            record, last_attempt="inconclusive", attempted_at=today, reason=reason, is_too_small=is_too_small
+        )
+
+    sample = replace(sample, drawn_at=sample.drawn_at or today)
+    readings = _carried_over(record, sample, now) | fresh
+    result = _result(attempt, sample, readings, today, carried=len(readings) - len(fresh))
+    return SiteRecord(record.site, record.start, result, sample, readings, "verified", today)
+
+
+def _carried_over(record: SiteRecord, sample: Sample, now: datetime) -> dict[str, Reading]:
+    earlier = record.sample
+    if earlier is None or (earlier.method, earlier.home) != (sample.method, sample.home):  # a new baseline
+        return {}
+    return {
+        url: reading
+        for url, reading in record.readings.items()
+        if url in sample.addresses and _is_within(READING_DAYS, reading.at, now)
+    }
+
+
+def _result(
+    attempt: Attempt, sample: Sample, readings: dict[str, Reading], today: str, carried: int
+) -> Result:
+    broken: list[dict[str, Any]] = []
+    unknown: list[dict[str, Any]] = []
+    for url, page in sorted(sample.addresses.items()):
+        if url not in readings:
+            answers = [each[url].answer for each in (attempt.first, attempt.second) if url in each]
+            unknown.append({"url": url, "page": page, "answer": ", then ".join(dict.fromkeys(answers))})
+        elif readings[url].state == "broken":
+            broken.append(
+                {"url": url, "page": page, "answer": readings[url].answer, "read_at": readings[url].at}
+            )
+    healthy = len(readings) - len(broken)
+    return Result(
+        score=round(100 * healthy / len(readings), 1),
+        measured_at=today,
+        method=VERSION,
+        home=sample.home,
+        sample_size=len(sample.addresses),
+        healthy=healthy,
+        broken=len(broken),
+        unknown=len(unknown),
+        carried_over=carried,
+        broken_links=broken,
+        unknown_links=unknown,
+        **attempt.found,
+    )
+
+
+def _unanswered(attempt: Attempt) -> Counter[str]:
+    passes = (attempt.first | attempt.second).values()
+    return Counter(seen.answer for seen in passes if seen.outcome == "other")
+
+
+def _why_too_few(attempt: Attempt, verified_twice: int) -> str:
+    size = len(attempt.sample.addresses) if attempt.sample else 0
+    if size < LEAST_VERIFIED:
+        return f"Its pages link to only {size} of its own addresses, and a score needs {LEAST_VERIFIED}."
+    verified = verified_twice if attempt.second else size - _unanswered(attempt).total()
+    usually = "".join(f" Most others: {answer}." for answer, _ in _unanswered(attempt).most_common(1))
+    return (
+        f"Only {verified} of {size} addresses could be verified, and a score needs {LEAST_VERIFIED}.{usually}"
+    )
+
+
+def _is_within(days: float, then: str, now: datetime) -> bool:
+    return days > 0 and (now - datetime.fromisoformat(then)) / timedelta(days=1) <= days

@@ -1,0 +1,67 @@
+"""Ranked sites, and the queue of disputes and removals."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from linkcheck.service.access import user_of
+from linkcheck.service.admin.operations import ReadOnlyAdmin
+from linkcheck.service.models import RankedSite, Review
+from linkcheck.service.ranking import measurements
+from linkcheck.service.scans import RefusalError
+
+
+def _measure_again(request: HttpRequest, sites: Iterable[RankedSite]) -> None:
+    queued = 0
+    for site in sites:
+        try:
+            measurements.ask(user_of(request), site.record)
+            queued += 1
+        except RefusalError as refusal:
+            messages.warning(request, f"{site}: {refusal}")
+    messages.info(request, f"Measurements queued: {queued}.")
+
+
+@admin.register(RankedSite)
+class RankedSiteAdmin(ReadOnlyAdmin):
+    list_display = fields = ("name", "score", "verified", "method", "is_listed", "is_removed")
+    list_filter = ("method", "is_listed", "is_removed")
+    search_fields = ("name",)
+    actions = ("measure_again", "remove")
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """Its record is what keeps a removed site out."""
+        return not (obj and obj.is_removed) and super().has_delete_permission(request, obj)
+
+    @admin.action(description="Measure these again", permissions=["delete"])
+    def measure_again(self, request: HttpRequest, sites: QuerySet[RankedSite]) -> None:
+        _measure_again(request, sites.filter(is_removed=False))
+
+    @admin.action(description="Remove these for good", permissions=["delete"])
+    def remove(self, request: HttpRequest, sites: QuerySet[RankedSite]) -> None:
+        for site in sites:
+            measurements.remove(site)
+
+
+@admin.register(Review)
+class ReviewAdmin(ReadOnlyAdmin):
+    list_display = ("ranked", "kind", "state", "link", "message", "email", "created_at")
+    list_filter = ("state", "kind")
+    actions = ("accept", "reject")
+
+    @admin.action(description="Accept: remove the site, or measure it again", permissions=["delete"])
+    def accept(self, request: HttpRequest, reviews: QuerySet[Review]) -> None:
+        chosen = list(reviews.filter(state=Review.State.OPEN).select_related("ranked"))
+        for review in chosen:
+            if review.kind == Review.Kind.REMOVAL:
+                measurements.remove(review.ranked)
+        if disputed := {review.ranked for review in chosen if review.kind == Review.Kind.DISPUTE}:
+            _measure_again(request, disputed)
+        Review.objects.filter(pk__in=[review.pk for review in chosen]).update(state=Review.State.ACCEPTED)
+
+    @admin.action(description="Reject", permissions=["delete"])
+    def reject(self, request: HttpRequest, reviews: QuerySet[Review]) -> None:
+        reviews.filter(state=Review.State.OPEN).update(state=Review.State.REJECTED)

@@ -1,0 +1,1 @@
+"""The public ranking, for an operator who turns it on."""
