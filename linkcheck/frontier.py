@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from linkcheck.core import content, urls
@@ -57,6 +57,13 @@ class Frontier:
                 self._count_link(address)
         for address in self._addresses.unsettled():
             self._place(self._cache.get(address.url) or self._cached(address))
+
+    def ask_again(self, answered: Iterable[str]) -> None:
+        """These lose their answers, and take the place of all that is waiting."""
+        self._queue.clear()
+        for address in filter(None, map(self._find, answered)):
+            self._addresses.forget_answer(address.url)
+            self._ask(address)
 
     def take(self, host: str) -> Address | None:
         """The host's next address, nearest first. It is the caller's until `settle`."""

@@ -74,7 +74,7 @@ def parse_address(text: str) -> Start:
     """Never a folder. Raises ValueError with what it should be."""
     try:
         url = urls.complete_typed(text)
-        if not url.hostname.strip(".") and url.protocol == "https:":
+        if re.match(r"\s*(\.|/(?!/))", text):  # a path
             raise ValueError
     except ValueError:
         raise ValueError("a web address, such as https://example.com") from None
@@ -126,7 +126,7 @@ def _or_none(parse: Callable[[str], Any]) -> Callable[[str], Any]:
 def _pattern(text: str) -> list[re.Pattern[str]]:
     try:
         return [re.compile(text)]
-    except (re.error, OverflowError) as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(f"a regular expression ({error})") from None
 
 
@@ -193,6 +193,9 @@ class Options:
     ]
 
     max_pages: Annotated[int | None, Option(_limit, "Pages to read.", "100", full="none")]
+    total_pages: Annotated[
+        int | None, Option(_limit, "Pages after which resuming grants `max_pages` no more.", local=True)
+    ]
     max_requests: Annotated[
         int | None, Option(_limit, "Requests to send.", "600", full="none", sample="none")
     ]

@@ -30,7 +30,10 @@ def restore_limits(scan: Scan) -> None:
     scan.network.requests_sent = progress.requests
     scan.network.hosts.restore(progress.back_off)
     # Opening the start page again is no new work, so it is not charged.
-    scan.frontier.pages_left = max(scan.frontier.pages_left - (pages - progress.pages_before), 0) + 1
+    left = scan.frontier.pages_left - (pages - progress.pages_before)
+    if options.max_pages and options.total_pages:
+        left = min(left, options.total_pages - pages)
+    scan.frontier.pages_left = max(left, 0) + 1
 
 
 def require_rest_to_be_over(scan: Scan) -> None:

@@ -101,11 +101,10 @@ class Sampler:
         return Sample(method.VERSION, home, {url: holders[url] for url in drawn})
 
     async def _second_pass(self, verified: list[str]) -> None:
-        addresses = self._scan.store.addresses
-        for chain in [follow(url, addresses.answer_of) for url in verified]:
-            for url in (*(hop.url for hop in chain.hops), chain.final_url):
-                addresses.forget_answer(url)
-        self._scan.frontier.restore()
+        chains = [follow(url, self._scan.store.addresses.answer_of) for url in verified]
+        self._scan.frontier.ask_again(
+            url for chain in chains for url in (*(hop.url for hop in chain.hops), chain.final_url)
+        )
         try:
             await self._check_all()
         finally:

@@ -3,6 +3,8 @@
 import logging
 import secrets
 import time
+from base64 import b64decode
+from collections.abc import Iterator
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
@@ -34,6 +36,13 @@ class Client:
     def claim(self) -> dict[str, Any]:
         """The job's orders."""
         return dict(self.ask("claim", wire.pack({"version": __version__}), _PATIENCE_FOR_CLAIM))
+
+    def stored_batches(self) -> Iterator[Any]:
+        """From which the site's store is rebuilt."""
+        last = 0
+        while batches := self.ask(f"store/{last}"):
+            yield from (wire.unpack(b64decode(packed)) for _, packed in batches)
+            last = batches[-1][0]
 
     def ask(self, path: str, body: bytes | None = None, patience: float = PATIENCE_SECONDS) -> Any:
         """Raises LeaseLostError."""

@@ -50,7 +50,10 @@ class _Job:
         except Exception as error:
             failure = as_scan_error(error)
             if not self._was_interrupted:
-                self._last_batch = (Kind.FAILURE, str(failure).replace(f"{self._folder}{os.sep}", ""))
+                self._last_batch = (
+                    Kind.FAILURE,
+                    str(failure).replace(str(self._folder), "(the job's folder)"),
+                )
         self._can_be_stopped = False
         # Scrapy has left its own handlers, which would let nobody end the wait for the application.
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -61,7 +64,7 @@ class _Job:
             raise failure
 
     def _scan_the_site(self, process: CrawlerProcessBase, orders: dict[str, Any]) -> None:
-        journal.rebuild(self._folder, (self._client.ask(f"store/{each}") for each in orders["store"]))
+        journal.rebuild(self._folder, self._client.stored_batches())
         given = orders["options"] | {"out": self._folder}
         if orders["rules"]:
             given["rules"] = self._folder / "rules.toml"

@@ -24,7 +24,7 @@ def project(request: HttpRequest, project_id: int) -> Project:
 
 def scan(request: HttpRequest, scan_id: int) -> Scan:
     scans = Scan.objects.filter(project__owner=user_of(request)).select_related("project", "report")
-    return get_object_or_404(scans, pk=scan_id)
+    return get_object_or_404(scans, id=scan_id)  # unlike pk, this takes a number of any size
 
 
 def report(request: HttpRequest, scan_id: int) -> Report:

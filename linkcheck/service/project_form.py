@@ -6,6 +6,7 @@ from zoneinfo import available_timezones
 
 from django import forms
 from django.conf import settings
+from django.core.validators import RegexValidator
 from django.utils import timezone
 
 from linkcheck.core import urls
@@ -13,11 +14,13 @@ from linkcheck.core.errors import ScanError
 from linkcheck.options import OPTIONS, PROFILES, Option, parse_address, parse_one
 from linkcheck.report.rules_file import check_rules
 from linkcheck.service import outside, schedules
-from linkcheck.service.models import Project
+from linkcheck.service.models import Job, Project, Scan
 from linkcheck.service.security import seal
 
 SECRETS = ("login", "header", "webhook")
 _CEILINGS = {"per_host": 8, "timeout": 60}  # nodes, and the sites that they scan, are shared with others
+_LEAST_RATE = 0.1
+_WHOLE_CHARACTERS = RegexValidator(r"[\ud800-\udfff]", "This is not valid Unicode.", inverse_match=True)
 _TIME_ZONES = sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
 _PLAIN_FIELDS = ("start", "name", "schedule", "weekday", "time", "time_zone", "send_email", "rules")
 
@@ -98,6 +101,9 @@ class ProjectForm(forms.ModelForm):
                 self.fields[name].widget.attrs["placeholder"] = "Stored. Leave this empty to keep it."
                 label = f"Remove the stored {str(self.fields[name].label).lower()}"
                 self.fields[f"remove_{name}"] = forms.BooleanField(label=label, required=False)
+        for field in self.fields.values():
+            if isinstance(field, forms.CharField):
+                field.validators = [*field.validators, _WHOLE_CHARACTERS]
 
     def groups(self) -> Iterator[tuple[str, list[forms.BoundField], bool]]:
         """Each group's title, its fields, and whether it is folded away."""
@@ -172,6 +178,16 @@ class ProjectForm(forms.ModelForm):
         for name, option in user_options().items():
             if not option.is_switch and self.cleaned_data.get(name):
                 self._check_option(name, self.cleaned_data[name])
+        self.cleaned_data["login"] = self.cleaned_data.get("login") or self._login_in_start
+        signs_in = any(self._will_have(name) for name in ("login", "header"))
+        if Scan.objects.filter(
+            project=self.instance.pk or 0, state__in=Job.ACTIVE, signs_in=not signs_in
+        ).exists():
+            self.add_error("login", "A scan is under way: let it end before you add or remove signing in.")
+
+    def _will_have(self, secret: str) -> bool:
+        is_kept = getattr(self.instance, f"sealed_{secret}") and not self.cleaned_data.get(f"remove_{secret}")
+        return bool(self.cleaned_data.get(secret) or is_kept)
 
     def _check_option(self, name: str, text: str) -> None:
         lines = text.splitlines() if OPTIONS[name].repeatable else [text]
@@ -182,6 +198,10 @@ class ProjectForm(forms.ModelForm):
             return
         if name in _CEILINGS and values[0] > _CEILINGS[name]:
             self.add_error(name, f"This may be {_CEILINGS[name]} at most.")
+        elif name == "rate" and values[0] is not None and values[0] < _LEAST_RATE:
+            self.add_error(name, f"This must be {_LEAST_RATE} at least.")
+        elif name == "site_url":
+            self.cleaned_data[name] = values[0] or ""  # without any password
 
     def save(self, commit: bool = True) -> Project:
         project: Project = super().save(commit=False)
@@ -192,7 +212,6 @@ class ProjectForm(forms.ModelForm):
             for name, text in texts.items()
             if text and not (OPTIONS[name].is_switch and text == default_of(name))
         }
-        self.cleaned_data["login"] = self.cleaned_data["login"] or self._login_in_start
         for name in SECRETS:
             if self.cleaned_data[name] or self.cleaned_data.get(f"remove_{name}"):
                 setattr(project, f"sealed_{name}", seal(self.cleaned_data[name]))

@@ -7,13 +7,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from linkcheck.core.facts import Skip
 from linkcheck.formats.view import counted
-from linkcheck.options import OPTIONS, parse_one
 from linkcheck.service.models import Job, Limits, Project, Scan, Usage
 
 _SHAPE_THE_FACTS = ("start", "site_url", "fragments", "inspect", "render")  # a resumed scan keeps these
-_COUNTED = (Skip.MAX_PAGES, Skip.MAX_REQUESTS)
 
 
 class RefusalError(Exception):
@@ -27,9 +24,8 @@ class OverLimitError(RefusalError):
 @transaction.atomic
 def start(project: Project) -> Scan:
     """Raises RefusalError."""
-    limits = _charge(project)
+    _charge(project)
     scan = new_scan(project)
-    _limit_pages(scan.options, limits.pages_a_scan)
     scan.save()
     return scan
 
@@ -37,7 +33,14 @@ def start(project: Project) -> Scan:
 def new_scan(project: Project) -> Scan:
     options = {"profile": "full"} | project.options | {"start": project.start}
     subject = f"project {project.pk}"
-    return Scan(project=project, owner=project.owner, subject=subject, site=project.site, options=options)
+    return Scan(
+        project=project,
+        owner=project.owner,
+        subject=subject,
+        site=project.site,
+        options=options,
+        signs_in=project.signs_in,
+    )
 
 
 @transaction.atomic
@@ -53,52 +56,50 @@ def cancel(scan: Job) -> None:
 
 
 def can_resume(scan: Scan) -> bool:
-    """Only the latest scan's facts are kept."""
+    return _objection_to_resuming(scan) is None
+
+
+def _objection_to_resuming(scan: Scan) -> RefusalError | None:
     is_unfinished = not scan.is_active and scan.has_facts and not (scan.report and scan.report.is_complete)
-    later = Scan.objects.filter(project=scan.project_id, pk__gt=scan.pk)
-    return is_unfinished and not later.filter(has_facts=True).exists()
+    # Only the latest scan's facts are kept.
+    later = Scan.objects.filter(project=scan.project_id, pk__gt=scan.pk, has_facts=True)
+    if not is_unfinished or later.exists():
+        return RefusalError("Only a site's latest scan can be resumed, and only if it is unfinished.")
+    if scan.signs_in != scan.project.signs_in:
+        return RefusalError("A login or header was added or removed since this scan began: start a new one.")
+    if scan.report and (limit := used_up(scan, scan.report.summary)):
+        return OverLimitError(limit)
+    return None
 
 
 @transaction.atomic
 def resume(scan: Scan) -> None:
     """Under the project's present limits. Raises RefusalError."""
-    limits = _charge(scan.project)
+    _charge(scan.project)
     scan.refresh_from_db()
-    if not can_resume(scan):
-        raise RefusalError("Only a site's latest scan can be resumed, and only if it is unfinished.")
+    if objection := _objection_to_resuming(scan):
+        raise objection
     options = {
         name: value for name, value in new_scan(scan.project).options.items() if name not in _SHAPE_THE_FACTS
     }
     options |= {name: value for name, value in scan.options.items() if name in _SHAPE_THE_FACTS}
-    _limit_pages(options, _pages_left(scan, limits.pages_a_scan))
     scan.options, scan.state, scan.queued_at = options, Job.State.QUEUED, timezone.now()
     scan.error, scan.losses, scan.cancelled_at, scan.ended_at = "", 0, None, None
     scan.save()
 
 
-def _pages_left(scan: Scan, limit: int | None) -> int | None:
-    """The spider grants max_pages anew if a count has ended the last run. Otherwise it counts on."""
-    if limit is None:
-        return None
-    if not (scan.report and scan.report.summary["stopped_by"] in _COUNTED):
-        return min(limit, _max_pages(scan.options) or limit)
-    if (left := limit - scan.report.summary["stats"]["pages_read"]) <= 0:
-        raise OverLimitError(f"Your account may read {counted(limit, 'page')} a scan, and this one has.")
-    return int(left)
+def used_up(scan: Scan, summary: dict[str, Any]) -> str:
+    """A sentence, if the scan has read all the pages that its owner may."""
+    limit = Limits.of(scan.project.owner).pages_a_scan
+    has_read_all = limit and summary["stats"]["pages_read"] >= limit
+    return (
+        f"Your account may read {counted(limit or 0, 'page')} a scan, and this one has."
+        if has_read_all
+        else ""
+    )
 
 
-def _max_pages(options: dict[str, Any]) -> int | None:
-    text = options.get("max_pages") or OPTIONS["max_pages"].default_in(options["profile"].lower())
-    pages: int | None = parse_one("max_pages", text)
-    return pages
-
-
-def _limit_pages(options: dict[str, Any], limit: int | None) -> None:
-    if limit:
-        options["max_pages"] = str(min(limit, _max_pages(options) or limit))
-
-
-def _charge(project: Project) -> Limits:
+def _charge(project: Project) -> None:
     """The owner stays locked, so that two requests cannot both take the last scan of the day."""
     owner = User.objects.select_for_update(no_key=True).get(pk=project.owner_id)
     if Scan.objects.filter(project=project, state__in=Job.ACTIVE).exists():
@@ -108,4 +109,3 @@ def _charge(project: Project) -> Limits:
     if limits.scans_a_day is not None and usage.count() >= limits.scans_a_day:
         raise OverLimitError(f"Your account may start {counted(limits.scans_a_day, 'scan')} in 24 hours.")
     Usage.objects.create(user=owner)
-    return limits

@@ -1,7 +1,7 @@
 """Daily and weekly scans."""
 
 from datetime import UTC, datetime, timedelta
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.db import transaction
 from django.utils import timezone
@@ -29,20 +29,25 @@ def queue_due_scans() -> None:
     now = timezone.now()
     due = Project.objects.filter(next_scan_at__lte=now, owner__is_active=True)
     for project in due.order_by("next_scan_at", "pk"):
+        try:
+            following, trouble = next_scan(project, now), ""
+        except ZoneInfoNotFoundError:
+            following, trouble = now + timedelta(days=1), "Its time zone is no longer known: choose another."
         with transaction.atomic():
             # Of two schedulers, only one finds it still due.
-            if due.filter(pk=project.pk, next_scan_at=project.next_scan_at).update(
-                next_scan_at=next_scan(project, now)
-            ):
-                _queue(project)
+            still_due = due.filter(pk=project.pk, next_scan_at=project.next_scan_at)
+            if still_due.update(next_scan_at=following) and (trouble := trouble or _queue(project)):
+                skipped = scans.new_scan(project)
+                skipped.end(Job.State.FAILED, f"The scheduled scan did not run. {trouble}")
+                alerts.of_failed_scan(skipped, skipped.error)
 
 
-def _queue(project: Project) -> None:
+def _queue(project: Project) -> str:
+    """Returns why it could not."""
     try:
         scans.start(project)
     except scans.OverLimitError as refusal:
-        skipped = scans.new_scan(project)
-        skipped.end(Job.State.FAILED, f"The scheduled scan did not run. {refusal}")
-        alerts.of_failed_scan(skipped, skipped.error)
+        return str(refusal)
     except scans.RefusalError:
         pass  # the scan that is under way stands for it
+    return ""

@@ -58,6 +58,10 @@ class Queue:
         ).fetchone()
         return Waiting(*row) if row else None
 
+    def clear(self) -> None:
+        self._db.execute("DELETE FROM queue")
+        self.length = 0
+
     def merge_lanes(self) -> None:
         """But for the first sitemaps, which tell how large the site is."""
         query = "UPDATE OR IGNORE queue SET lane = ? WHERE lane = ? AND depth != ?"

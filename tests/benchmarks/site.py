@@ -13,7 +13,7 @@ def anchors(urls):
 
 def respond(target, port, pages):
     """The status, type and body for /page/N, /image/N.png and the special starts."""
-    section, _, name = target[1:].partition("/")
+    section, _, name = (target[1:] or "page/0").partition("/")
     if section == "page" and name.isdecimal() and int(name) < pages:
         n = int(name)
         children = [f"/page/{child}" for child in range(10 * n + 1, 10 * n + 11) if child < pages]

@@ -1,11 +1,13 @@
 """Scans that lose their node, or their application, end as if nothing had happened."""
 
+import re
 import signal
 import time
 from collections import Counter
 
 import pytest
 
+from tests.support.scanner import ROOT
 from tests.support.web import Serve, anchors, moved, wait_until
 
 PAGES = 120
@@ -103,9 +105,32 @@ def test_cancel_and_resume(make_service, site, scan):
 
     cancelled = api.wait_for_end(number)
     assert (cancelled["state"], cancelled["complete"], cancelled["can_resume"]) == ("cancelled", False, True)
+    assert cancelled["summary"]["notes"][0].endswith("Go on with Resume.")
     assert api("GET", "/projects")[0]["health"] in ("broken", "incomplete")
     api("POST", f"/scans/{number}/resume")
     assert api.wait_for_end(number)["complete"] is True
     for route in site.routes.values():
         route.delay = 0
     assert findings(api("GET", f"/scans/{number}/report.json")) == findings(scan(profile="full").report)
+
+
+def test_the_documented_move_to_postgres_keeps_an_unfinished_scan(postgres, make_service, web, tmp_path):
+    web.page("/", web.page("/a", "/gone"), "/lost")
+    service = make_service()
+    api = service.add_user()
+    number = api.start_scan(web.home, header="A: b", options={"max_pages": 1})
+    api.wait_for_end(number)
+    service.stop()
+    documented = re.search("manage (dumpdata .*) all.jsonl", (ROOT / "docs/service-nodes.md").read_text())[1]
+
+    service.manage(*documented.split(), tmp_path / "all.jsonl")
+    service.env["DATABASE_URL"] = postgres
+    service.manage("migrate")
+    service.manage("loaddata", tmp_path / "all.jsonl")
+    service.start()
+
+    api("POST", f"/scans/{number}/resume")
+    assert api.wait_for_end(number)["broken"] == 2
+    assert api("GET", f"/scans/{number}/rows?search=to+0&sort=address")["items"][0]["url"] == web.url("/gone")
+    assert service.signed_in().get(f"{service.url}/scans/{number}/?view=page&search=gone").ok
+    api("DELETE", "/projects/1")

@@ -107,17 +107,53 @@ def test_scans_a_day(ada, time_machine):
     assert start(three) == 201
 
 
-def test_pages_a_scan_holds_over_resumes(web, ada, run_scan, run_job):
+@pytest.mark.parametrize("later", [None, 5])
+def test_pages_a_scan_holds_over_resumes(web, ada, run_scan, run_job, later):
     web.page("/", *(web.page(f"/{n}") for n in range(9)))
     Limits.objects.create(user=ada.user, pages_a_scan=5)
-    scan = run_scan(ada.project(web.home, options={"max_pages": 3}))
+    scan = run_scan(ada.project(web.home, options={"max_pages": 2}))
+    ada.api("PATCH", f"/projects/{scan.project_id}", options={"max_pages": later})
 
     assert ada.api("POST", f"/scans/{scan.pk}/resume").status_code == 200
     run_job()
 
-    assert ada.api("GET", f"/scans/{scan.pk}").json()["summary"]["stats"]["pages_read"] == 5
+    ended = ada.api("GET", f"/scans/{scan.pk}").json()
+    assert (ended["summary"]["stats"]["pages_read"], ended["can_resume"]) == (5, False)
+    assert "Your account may read 5 pages" in ended["summary"]["notes"][0]
     assert ada.api("POST", f"/scans/{scan.pk}/resume").status_code == 429
     assert ada.api("GET", "/projects").json()[0]["health"] == "incomplete"
+
+
+def test_a_scan_cannot_begin_or_cease_to_sign_in_midway(web, ada, run_scan):
+    web.page("/", web.page("/a"))
+    scan = run_scan(ada.project(web.home, options={"max_pages": 1}))
+    project = f"/projects/{scan.project_id}"
+
+    assert ada.api("PATCH", project, header="A: b").status_code == 200
+    assert ada.api("POST", f"/scans/{scan.pk}/resume").status_code == 409
+    ada.api("POST", f"{project}/scans")
+    assert [ada.api("PATCH", project, header=header).status_code for header in ("A: c", "")] == [200, 422]
+
+
+def test_a_job_that_no_node_claims_fails(ada, node, time_machine):
+    scans.start(ada.project("site.test"))
+    for _ in range(leases.MOST_UNCLAIMED):
+        assert list(leases.grant())
+        pass_time(time_machine, seconds=61)
+        list(leases.take_back_overdue())
+        pass_time(time_machine, seconds=61)
+
+    assert "No node" in Job.objects.get(state="failed").error
+
+
+def test_a_lost_time_zone_stops_no_other_schedule(ada, time_machine):
+    lost, _ = (ada.project(f"{host}.test", schedule="daily") for host in "ab")
+    Project.objects.filter(pk=lost.pk).update(time_zone="Mars/Olympus")
+
+    pass_time(time_machine, days=1)
+    schedules.queue_due_scans()
+
+    assert dict(Scan.objects.values_list("site", "state")) == {"a.test": "failed", "b.test": "queued"}
 
 
 def test_a_schedule_gives_one_scan_each_time(ada, time_machine):

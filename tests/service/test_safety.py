@@ -40,6 +40,7 @@ def test_a_second_user_reaches_nothing_of_the_first(web, ada, make_visitor, run_
         assert statuses(Client(), path) == {401 if path.startswith("/api") else 302}, path
         assert statuses(ada, path, ["GET"]) <= {200}, path
 
+    assert bob.get(f"/scans/{10**30}/").status_code == 404
     assert b"secret" not in bob.get("/").content
     assert bob.api("GET", "/projects").json() == []
     assert bob.get("/admin/service/project/").status_code == 302
@@ -52,6 +53,7 @@ def test_a_second_user_reaches_nothing_of_the_first(web, ada, make_visitor, run_
         ({"start": "http://127.0.0.2/"}, "start", "private network"),
         ({"start": "intranet.test"}, "start", "private network"),
         ({"start": "file:///etc/"}, "start", "http or https"),
+        ({"start": "/etc/hostname"}, "start", "web address"),
         ({"start": "./"}, "start", "web address"),
         ({"start": ""}, "start", "required"),
         ({"webhook": "http://intranet.test/hook"}, "webhook", "private network"),
@@ -63,6 +65,9 @@ def test_a_second_user_reaches_nothing_of_the_first(web, ada, make_visitor, run_
         ({"send_email": True}, "send_email", "not set up"),
         ({"options": {"max_pages": "many"}}, "options.max_pages", "whole number"),
         ({"options": {"per_host": 500}}, "options.per_host", "8 at most"),
+        ({"options": {"rate": "0.00001"}}, "options.rate", "0.1 at least"),
+        ({"options": {"exclude": "(" * 3000 + ")" * 3000}}, "options.exclude", "regular expression"),
+        ({"name": "\ud800"}, "name", "nicode"),
         ({"options": {"fragments": "maybe"}}, "options.fragments", "true or false"),
         ({"options": {"exclude": ["a", "("]}}, "options.exclude", "regular expression"),
         *(
@@ -111,7 +116,12 @@ def test_credentials_reach_the_site_and_no_file(web, make_service):
     api = service.add_user()
 
     start = web.home.replace("//", "//me:pa55word-for-site@")
-    number = api.start_scan(start, header="X-Key: k3y-for-site", webhook=hook)
+    number = api.start_scan(
+        start,
+        header="X-Key: k3y-for-site",
+        webhook=hook,
+        options={"site_url": "https://me:pa55word@live.test/"},
+    )
 
     assert api.wait_for_end(number)["broken"] == 1
     shown = str([api("GET", "/projects"), api("GET", f"/scans/{number}/report.json")]).encode()
@@ -120,6 +130,16 @@ def test_credentials_reach_the_site_and_no_file(web, make_service):
     assert any(b"lease=" in file.read_bytes() for file in files if file.name == "scrapyd.log")
     for written in (shown, *(file.read_bytes() for file in files)):
         assert not re.search(rb"pa55word|k3y-for|h00k|" + basic[:20].encode(), written)
+
+
+def test_secrets_outlive_a_change_of_key_only_with_the_old_one(web, ada, run_scan, settings):
+    web.page("/")
+    project = ada.project(web.home, header="A: b")
+    old, settings.SECRET_KEY = settings.SECRET_KEY, "another"
+
+    assert "enter it again" in run_scan(project).error
+    settings.SECRET_KEY_FALLBACKS = [old]
+    assert (run_scan(project).state, web.visits[-1].headers["a"]) == ("done", "b")
 
 
 def test_sign_in_is_throttled(ada):

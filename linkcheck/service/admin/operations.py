@@ -68,6 +68,10 @@ class NodeAdmin(admin.ModelAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Node]:
         return Node.objects.annotate(busy=Count("lease", filter=Q(lease__has_ended=False))).order_by("name")
 
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """The local node is there for as long as `--slots` is not 0."""
+        return not (obj and obj.is_local) and super().has_delete_permission(request, obj)
+
     @admin.display(boolean=True)
     def up(self, node: Node) -> bool:
         return node.is_up

@@ -21,7 +21,7 @@ def _measure_again(request: HttpRequest, sites: Iterable[RankedSite]) -> None:
             measurements.ask(user_of(request), site.record)
             queued += 1
         except RefusalError as refusal:
-            messages.warning(request, f"{site}: {refusal}")
+            messages.warning(request, f"Not queued: {site}. {refusal}")
     messages.info(request, f"Measurements queued: {queued}.")
 
 

@@ -5,6 +5,8 @@ import datetime
 
 from django.contrib.auth.models import User
 from django.db import models
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
@@ -47,12 +49,23 @@ class Project(models.Model):
     def site(self) -> str:
         return urls.site_of(self.start)
 
+    @property
+    def signs_in(self) -> bool:
+        return bool(self.sealed_login or self.sealed_header)
+
+
+@receiver(pre_delete, sender=Project)
+def _lock_its_jobs(instance: Project, **_: object) -> None:
+    """First, as a node's calls do, or the two could wait for each other."""
+    list(Job.objects.select_for_update(of=["self"]).filter(scan__project=instance, state__in=Job.ACTIVE))
+
 
 class Scan(Job):
     project = models.ForeignKey(Project, models.CASCADE)
     options = models.JSONField(
         help_text="Fixed when it is queued, so that every node scans alike. No secrets."
     )
+    signs_in = models.BooleanField(default=False, help_text="Its facts fit only a run that does the same.")
     has_facts = models.BooleanField(default=False)
     report = models.OneToOneField("Report", models.SET_NULL, null=True, related_name="+")
 

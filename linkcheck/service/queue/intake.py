@@ -8,12 +8,13 @@ from django.conf import settings
 from linkcheck.node import wire
 from linkcheck.node.wire import Kind
 from linkcheck.ranking.records import Attempt
-from linkcheck.service import alerts, marks
+from linkcheck.service import alerts, marks, scans
 from linkcheck.service.models import Entry, Finding, Job, Lease, Page, Place, Report, Scan, StoreBatch
 from linkcheck.service.queue import leases
 from linkcheck.service.ranking import measurements
 from linkcheck.service.reports import totals
 from linkcheck.service.security import digest
+from linkcheck.service.wording import for_users
 
 
 def take(lease: Lease, kind: Kind, packed: bytes) -> None:
@@ -34,7 +35,7 @@ def take(lease: Lease, kind: Kind, packed: bytes) -> None:
             leases.end(lease)
             measurements.finish(lease.job.measurement, Attempt.of(_read(packed)))
         case Kind.FAILURE:
-            leases.fail(lease, _read(packed))
+            leases.fail(lease, for_users(_read(packed)))
         case Kind.RELEASE:
             leases.release(lease)
 
@@ -80,6 +81,9 @@ def _publish(lease: Lease, summary: dict[str, Any]) -> None:
 
     report = Report.objects.get(staged_by=lease)
     report.staged_by = None
+    summary["notes"] = list(map(for_users, summary["notes"]))
+    if summary["stopped_by"] == "max_pages" and (limit := scans.used_up(scan, summary)):
+        summary["notes"][0] = f"The scan is incomplete. {limit}"
     totals.fill_in(report, summary)
     marks.apply_to(report)
     superseded, scan.report, scan.has_facts = scan.report, report, True
@@ -93,7 +97,7 @@ def _publish(lease: Lease, summary: dict[str, Any]) -> None:
 
 
 def _drop_old_scans(latest: Scan) -> None:
-    scans = Scan.objects.filter(project=latest.project)
-    kept = list(scans.exclude(report=None).values_list("pk", flat=True)[: settings.REPORTS_KEPT])
+    of_project = Scan.objects.filter(project=latest.project)
+    kept = list(of_project.exclude(report=None).values_list("pk", flat=True)[: settings.REPORTS_KEPT])
     if len(kept) == settings.REPORTS_KEPT:
-        scans.filter(pk__lt=kept[-1]).delete()
+        of_project.filter(pk__lt=kept[-1]).delete()

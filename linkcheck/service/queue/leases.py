@@ -15,7 +15,7 @@ from linkcheck.service import alerts
 from linkcheck.service.models import Job, Lease, Limits, Node, Report, StoreBatch
 from linkcheck.service.ranking import measurements
 
-MOST_LOSSES = 5
+MOST_LOSSES, MOST_UNCLAIMED = 5, 20
 
 
 def new_expiry() -> datetime:
@@ -81,10 +81,11 @@ def renew_all() -> None:
 
 
 def take_back_overdue() -> Iterator[Lease]:
-    """Those that have run out, and those whose job has not obeyed a cancellation."""
+    """Those that have run out, and those whose job has not obeyed a cancellation or its deadline."""
     now, open_leases = timezone.now(), Lease.objects.filter(has_ended=False)
     long_ago = now - timedelta(seconds=5 * settings.LEASE_SECONDS)  # a long report may be under way
     overdue = open_leases.filter(expires_at__lt=now) | open_leases.filter(job__cancelled_at__lt=long_ago)
+    overdue |= open_leases.filter(granted_at__lt=now - timedelta(hours=settings.MOST_HOURS + 1))
     for lease_id in list(overdue.values_list("pk", flat=True)):
         with locked(lease_id) as lease:
             if not overdue.filter(pk=lease_id).exists():  # it was renewed meanwhile
@@ -110,6 +111,8 @@ def release(lease: Lease) -> None:
         fail(lease, "")
     elif job.losses >= MOST_LOSSES:
         fail(lease, f"It stopped responding on a node {MOST_LOSSES} times: ask the operator to see why.")
+    elif job.lease_set.filter(token_digest="", granted_at__gte=job.queued_at).count() >= MOST_UNCLAIMED:
+        fail(lease, "No node could take it up: ask the operator to see why.")
     else:
         end(lease)
         job.state = Job.State.QUEUED

@@ -1,5 +1,6 @@
 """The routes that a running job calls. Its lease's token is all the authority that they take."""
 
+from base64 import b64encode
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -20,6 +21,7 @@ from linkcheck.service.queue import intake, leases, scheduler
 from linkcheck.service.queue.orders import orders_for
 from linkcheck.service.security import digest
 
+_BYTES_AN_ANSWER = 4 * 2**20
 _GONE = "This lease has ended, or is another job's."
 
 
@@ -69,10 +71,19 @@ def claim(lease: Lease, body: bytes) -> bytes | None:
 
 
 @_route
-def store(lease: Lease, _: bytes, batch: int) -> bytes | None:
+def store(lease: Lease, _: bytes, after: int) -> bytes | None:
+    """The next few megabytes of batches, each with its id."""
     if lease.has_ended:
         return None
-    return bytes(StoreBatch.objects.get(pk=batch, project=lease.job.scan.project).packed)
+    later = StoreBatch.objects.filter(project=lease.job.scan.project, staged_by=None, pk__gt=after).order_by(
+        "pk"
+    )
+    batches, size = [], 0
+    for number, packed in later.values_list("pk", "packed")[:1000].iterator(10):
+        batches.append((number, b64encode(packed).decode()))
+        if (size := size + len(packed)) > _BYTES_AN_ANSWER:
+            break
+    return wire.pack(batches)
 
 
 @_route

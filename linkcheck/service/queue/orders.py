@@ -7,10 +7,10 @@ from urllib.parse import quote
 from django.conf import settings
 from django.utils import timezone
 
-from linkcheck.options import IpRange
+from linkcheck.options import OPTIONS, IpRange, parse_one
 from linkcheck.ranking import method
 from linkcheck.ranking.records import Attempt
-from linkcheck.service.models import Job, Measurement, Scan, StoreBatch
+from linkcheck.service.models import Job, Limits, Measurement, Scan
 from linkcheck.service.ranking.measurements import user_agent
 from linkcheck.service.security import unseal
 
@@ -33,14 +33,23 @@ def _for_scan(scan: Scan) -> dict[str, Any]:
     options = (
         _agent() | scan.options | {"resume": scan.has_facts, "keep": 2} | _guard(settings.ALLOWED_NETWORKS)
     )
+    _cap(options, "deadline", settings.MOST_HOURS * 3600)
+    if pages := Limits.of(project.owner).pages_a_scan:
+        _cap(options, "max_pages", pages)
+        options["total_pages"] = pages
     if not settings.ALLOW_RENDER:
         options["render"] = False
     if login := unseal(project.sealed_login):
         options["start"] = options["start"].replace("://", f"://{quote(login, safe=':')}@", 1)
     if header := unseal(project.sealed_header):
         options["header"] = header
-    store = StoreBatch.objects.filter(project=project, staged_by=None).order_by("pk")
-    return {"options": options, "rules": project.rules, "store": list(store.values_list("pk", flat=True))}
+    return {"options": options, "rules": project.rules}
+
+
+def _cap(options: dict[str, Any], name: str, most: int) -> None:
+    chosen = parse_one(name, options.get(name) or OPTIONS[name].default_in(options["profile"]))
+    if chosen is None or chosen > most:
+        options[name] = most
 
 
 def _guard(networks: list[IpRange]) -> dict[str, Any]:

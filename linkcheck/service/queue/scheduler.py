@@ -60,10 +60,10 @@ class Dispatcher:
         for lease in leases.take_back_overdue():
             if lease.node:
                 self._killing.submit(_kill, lease.node, lease)
+        self._last_ran = monotonic()
         schedules.queue_due_scans()
         for lease in leases.grant():
             _launch(lease)
-        self._last_ran = monotonic()
 
 
 def _launch(lease: Lease) -> None:

@@ -33,6 +33,7 @@ def context_of(request: HttpRequest, report: Report) -> dict[str, Any]:
         "by_page": by_page,
         "is_narrowed": query.is_narrowed,
         "only_on": None if on is None else Page.objects.filter(report=report, number=on).first(),
+        "marked": sum(report.counts["rows"].get(each, 0) for each in BROKEN_LISTS) - report.broken,
         "overview": _overview(report),
         "patterns": _drawn("patterns.html", stored.whole(report)),
     }

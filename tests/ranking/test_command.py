@@ -1,0 +1,134 @@
+import csv
+import json
+import signal
+from itertools import pairwise
+
+from tests.support.web import Serve, free_port, moved, wait_until
+
+
+def site(web, host, *more, healthy=10, html=""):
+    web.page(f"{host}/", *(web.page(f"{host}/p{n}") for n in range(healthy)), *more, html=html)
+    return web.url(f"{host}/")
+
+
+def rank(scan, starts, *words):
+    scan.write({"sites.txt": "\n".join(starts)})
+    result = scan.command("rank", "sites.txt", *words)
+    assert result.status == 0, result.stderr
+    return {
+        entry["site"].partition(".")[0]: entry
+        for entry in json.loads((scan.out / "ranking.json").read_text())["sites"]
+    }
+
+
+def test_sites_are_scored_side_by_side_and_a_bad_one_stops_nothing(web, scan):
+    web.serve("rotten/blip", lambda visit: Serve(status=404 if len(web.methods("rotten/blip")) == 1 else 200))
+    web.serve(
+        "sound/robots.txt",
+        body=f"User-agent: *\nDisallow: /private\nSitemap: {web.url('sound/map.xml')}",
+        type="text/plain",
+    )
+    web.serve("sound/map.xml", type="text/xml")
+    web.serve("sound/i.png", type="image/png")
+    web.otherwise("soft", Serve("<title>Oops</title><h1>Oops</h1><p>We have looked everywhere.</p>"))
+    web.serve("closed/robots.txt", body="User-agent: linkcheck\nDisallow: /", type="text/plain")
+    starts = [
+        site(
+            web,
+            "rotten",
+            "/gone?<b>",
+            web.serve("rotten/old", moved("/lost")),
+            "/blip",
+            web.url("other/gone"),
+        ),
+        site(web, "sound", "/private", html="<link rel='shortcut icon' href=/i.png>"),
+        site(web, "soft", "/made-up", html="<img src=/made-up.png>"),
+        site(web, "tiny", healthy=3),
+        site(web, "closed"),
+        f"http://off.test:{free_port()}",
+    ]
+
+    ranking = rank(scan, starts)
+
+    scores = [(name, entry["score"], entry["unknown"]) for name, entry in ranking.items()]
+    assert scores[:3] == [("sound", 100, 0), ("soft", 100, 2), ("rotten", 83.3, 1)]
+    assert [ranking["sound"][name] for name in ("robots_txt", "sitemap", "icon")] == [True] * 3
+    assert [ranking["soft"][name] for name in ("robots_txt", "sitemap", "icon")] == [False] * 3
+    assert [(link["url"], link["page"]) for link in ranking["rotten"]["broken_links"]] == [
+        (web.url("rotten/gone?%3Cb%3E"), starts[0]),
+        (web.url("rotten/old"), starts[0]),
+    ]
+    for name, words in {"tiny": "only 3", "closed": "robots.txt disallows", "off": "refused"}.items():
+        assert (ranking[name]["score"], ranking[name]["last_attempt"]) == (None, "inconclusive")
+        assert words in ranking[name]["reason"]
+    assert (web.methods("tiny/p0"), web.visits_to("other"), web.methods("sound/private")) == (["GET"], [], [])
+    assert max(web.most_at_once.values()) <= 2
+    times = [visit.time for visit in web.visits_to("sound")]
+    assert max(later - earlier for earlier, later in pairwise(times)) >= 5
+
+    lines = list(csv.DictReader((scan.out / "ranking.csv").read_text("utf-8-sig").splitlines()))
+    assert [line["score"] for line in lines] == ["100.0", "100.0", "83.3", "", "", ""]
+    assert "Method, version 1" in (scan.out / "ranking.html").read_text()
+
+
+def test_results_and_samples_are_reused(web, scan):
+    start = site(web, "site", "/gone")
+    first = rank(scan, [start])["site"]
+
+    web.visits.clear()
+    assert (rank(scan, [start])["site"], web.visits) == (first, [])
+
+    site(web, "site", "/new-and-gone")
+    web.page("/gone")
+    second = rank(scan, [start], "--cache-days", "0")["site"]
+    assert (first["score"], second["score"], second["sample_size"]) == (90.9, 100, 11)
+    assert web.methods("/new-and-gone") == []
+
+    web.serve("/", status=404)
+    third = rank(scan, [start], "--cache-days", "0")["site"]
+    assert (third["score"], third["measured_at"], third["last_attempt"]) == (
+        100,
+        second["measured_at"],
+        "inconclusive",
+    )
+
+
+def test_a_large_site_gives_20_pages_and_200_addresses(web, scan):
+    pages = [web.page(f"/p{n}", *(f"/p{n}/{m}.png" for m in range(20))) for n in range(40)]
+    web.page("/", *pages)
+    web.otherwise("site", lambda visit: Serve(status=200 if ".png" in visit.url else 404, type="image/png"))
+    # The first pass runs out of time, and the rest of the sample is unknown.
+    scan.write(
+        {
+            "fast.py": "from linkcheck.ranking import method\nmethod.FIRST_PASS_UNTIL = 0.04\nimport linkcheck.__main__",
+            "sites.txt": web.home,
+        }
+    )
+
+    scan.run("fast", "rank", "sites.txt", "--out", "out")
+
+    (entry,) = json.loads((scan.out / "ranking.json").read_text())["sites"]
+    assert (entry["sample_size"], entry["score"]) == (200, 100)
+    assert entry["healthy"] < 60 < entry["unknown"]
+    assert len({visit.url for visit in web.visits if visit.method == "GET"} & set(pages)) == 19
+
+
+def test_the_first_403_slows_it_down(web, scan):
+    web.serve("/favicon.ico", status=403)
+    rank(scan, [site(web, "site", healthy=8)])
+
+    times = [visit.time for visit in web.visits]
+    after = times[[visit.url for visit in web.visits].index(web.url("/favicon.ico")) + 1 :]
+    assert (after[-1] - after[0]) / (len(after) - 1) > 0.45
+
+
+def test_ctrl_c_keeps_what_was_measured(web, scan):
+    scan.write({"sites.txt": f"{site(web, 'tiny', healthy=1)}\n{site(web, 'slow', healthy=60)}"})
+    process = scan.start("linkcheck", "rank", "sites.txt", "--out", "out")
+    wait_until(lambda: list(scan.out.glob("sites/*.json")))
+
+    process.send_signal(signal.SIGINT)
+
+    assert scan.finish(process).status == 3
+    entries = json.loads((scan.out / "ranking.json").read_text())["sites"]
+    assert [entry["last_attempt"] for entry in entries] == [None, "inconclusive"]
