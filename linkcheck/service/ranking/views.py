@@ -139,7 +139,7 @@ def progress(request: HttpRequest, name: str) -> HttpResponse:
 
 
 @public
-@cache_control(public=True, max_age=3600)
+@cache_control(no_cache=True)  # GitHub keeps a badge for as long as it may
 def badge(request: HttpRequest, name: str) -> HttpResponse:
     score = _site(name).score
     context = {
