@@ -46,6 +46,11 @@ def _from_file(chosen: Path | None, other_start: str | None, to_scan: bool) -> d
             found.pop(name, None)
     if not to_scan:
         found.pop("header", None)
+    if other_start and not chosen and "header" in found and "start" not in found:
+        raise ScanError(
+            f"{path} has a header but no start, so any site would get it: add the start that it is for, "
+            f"or name the file with --config."
+        )
     try:
         return {
             name: [_checked(name, _expanded(name, text)) for text in texts]

@@ -104,3 +104,15 @@ def test_paths_are_relative_to_the_file():
     options = options_from({}, Path("docs/links.toml"))
 
     assert (options.start.folder, options.junit) == (Path("docs/public"), Path("docs/links.xml"))
+
+
+def test_a_header_that_names_no_site_is_sent_only_from_a_chosen_file(web, scan):
+    web.page("/")
+    scan.write({"linkcheck.toml": 'header = "X-Key: secret"'})
+
+    refused = scan.command(web.home)
+
+    assert (refused.status, web.visits) == (2, [])
+    assert "header but no start" in refused.stderr
+    assert scan.command(web.home, "--config", "linkcheck.toml").status == 0
+    assert web.visits[-1].headers["x-key"] == "secret"
