@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING
 
 from linkcheck.build_folder import BuildFolder
 from linkcheck.core import urls, verdicts
-from linkcheck.core.facts import Address, Need, Skip
+from linkcheck.core.facts import Address
 from linkcheck.core.failing import fails
 from linkcheck.core.scope import Scope
 from linkcheck.core.verdicts import FOUR_LISTS, Listing
-from linkcheck.formats.view import Report, counted
+from linkcheck.formats.view import Report
 from linkcheck.items import Occurrence, Row, Summary
 from linkcheck.options import Options
 from linkcheck.report import coverage, rows
 from linkcheck.report.anchors import Anchors
 from linkcheck.report.changes import Changes
+from linkcheck.report.gaps import Gaps
 from linkcheck.report.judge import Decision, Judge
 from linkcheck.report.places import Places
 from linkcheck.report.suggestions import Suggestions
@@ -24,10 +25,6 @@ from linkcheck.store.store import Store
 
 if TYPE_CHECKING:
     from linkcheck.report.baseline import Baseline
-
-NEEDS_RENDER = (
-    "This site draws its pages with JavaScript, so most links were not seen: scan it with render=true."
-)
 
 
 class ReportBuilder:
@@ -43,11 +40,10 @@ class ReportBuilder:
         if baseline:
             baseline.place_at(_top_of_site(scope, options))
         self._places = Places(folder)
-        self._failing = self._known = self._replaceable = self._beside_the_site = 0
-        self._saw_every_link = not options.exclude
+        self._failing = self._known = self._replaceable = 0
+        self._gaps = Gaps(store, scope, options)
         self._store = store
         self._scope = scope
-        self._home = f"{urls.origin_of(scope.root or options.start.url)}/"
         self._options = options
         self._findings = store.findings
         self._offline = coverage.is_offline(store, scope)
@@ -56,8 +52,6 @@ class ReportBuilder:
         self._anchors = Anchors(store, self._judge, self._places)
         self._changes = Changes(store, self._judge, self._anchors)
         self._statuses = store.addresses.working_statuses()
-        start = store.documents.text_of(scope.start_page or "")
-        self._saw_an_app_shell = bool(start and start.shell)
 
     def build(self, stopped_by: str | None, notes: list[str]) -> Report:
         self._store.scans.drop_findings(self._store.scan)  # a resumed scan has some
@@ -84,13 +78,13 @@ class ReportBuilder:
                 return False
             if "#" in url and not self._scope.fragments:
                 return False
-        return self._saw_every_link or any(self._store.addresses.answer_of(url) for url in spellings)
+        return self._gaps.saw_every_link or any(self._store.addresses.answer_of(url) for url in spellings)
 
     def _add_address_rows(self) -> None:
         with_row: dict[int, str] = {}  # deciding twice costs less than holding every decision
         for address in self._store.addresses.linked(working=False):
             decision = self._judge.decide(address)
-            self._note_gaps(address, decision)
+            self._gaps.note(address, decision)
             if decision.not_checked:
                 self._findings.add_not_checked(address.url, decision.not_checked)
                 continue
@@ -101,15 +95,6 @@ class ReportBuilder:
         for address_id, url in with_row.items():
             address = self._store.addresses.get(address_id)
             self._add_row(url, address, self._judge.decide(address))
-
-    def _note_gaps(self, address: Address, decision: Decision) -> None:
-        if not self._scope.is_own(address.url):
-            is_on_its_host = address.url.startswith(self._home)
-            self._beside_the_site += is_on_its_host and not self._scope.external
-        elif address.needs & Need.PAGE:
-            is_in_doubt = decision.verdict and decision.verdict.certainty in ("unknown", "temporary")
-            if is_in_doubt or decision.not_checked not in (None, Skip.UNSAFE):
-                self._saw_every_link = False
 
     def _add_anchor_rows(self) -> None:
         with_row: dict[str, int] = {}
@@ -133,7 +118,6 @@ class ReportBuilder:
 
     def _add_row(self, url: str, address: Address, decision: Decision) -> None:
         assert decision.verdict
-        self._saw_an_app_shell |= decision.verdict is verdicts.APP_SHELL
         row = rows.describe(url, decision)
         rows.add_places(row, self._findings.occurrences(url))
         # The start address and /sitemap.xml need no link to them, and have a row only if they cannot be read.
@@ -159,16 +143,7 @@ class ReportBuilder:
     def _summary(self, stopped_by: str | None, notes: list[str]) -> Summary:
         store = self._store
         cut_short_by = coverage.causes(store, self._scope, stopped_by, self._offline)
-        notes = coverage.notes(store, self._scope, cut_short_by, self._options) + notes
-        if self._saw_an_app_shell and not self._options.render:
-            notes.append(NEEDS_RENDER)
-        self._saw_every_link &= not notes
-        if self._beside_the_site:
-            addresses = counted(self._beside_the_site, "address", "addresses")
-            notes.append(
-                f"Not checked: {addresses} on the site's host but outside {self._scope.root}. "
-                "See whether the links lack that prefix."
-            )
+        notes = self._gaps.added_to(coverage.notes(store, self._scope, cut_short_by, self._options) + notes)
         notes += self._baseline.notes() if self._baseline else []
         counts, checked = self._findings.row_counts(), self._statuses.total()
         broken = counts[Listing.BROKEN_LINKS] + counts[Listing.BROKEN_IMAGES]
