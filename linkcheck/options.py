@@ -45,7 +45,7 @@ class Option:
 
     @property
     def is_switch(self) -> bool:
-        return self.parse is _switch
+        return self.parse is parse_switch
 
     def default_in(self, profile: str) -> str:
         return {"full": self.full, "sample": self.sample}.get(profile) or self.default
@@ -93,7 +93,7 @@ def _one_of(*choices: str) -> Callable[[str], str]:
     return parse
 
 
-def _switch(text: str) -> bool:
+def parse_switch(text: str) -> bool:
     if text.lower() in ("true", "yes", "on", "1"):
         return True
     if text.lower() in ("false", "no", "off", "0"):
@@ -194,7 +194,12 @@ class Options:
 
     max_pages: Annotated[int | None, Option(_limit, "Pages to read.", "100", full="none")]
     total_pages: Annotated[
-        int | None, Option(_limit, "Pages after which resuming grants `max_pages` no more.", local=True)
+        int | None,
+        Option(
+            _limit,
+            "Pages to read over a scan and all its resumes. The report calls this limit `max_pages` too.",
+            local=True,
+        ),
     ]
     max_requests: Annotated[
         int | None, Option(_limit, "Requests to send.", "600", full="none", sample="none")
@@ -222,7 +227,7 @@ class Options:
         float, Option(_positive, "Seconds to wait for an answer's headers.", "6", placeholder="SECONDS")
     ]
 
-    external: Annotated[bool, Option(_switch, "Test links to other sites.", "true")]
+    external: Annotated[bool, Option(parse_switch, "Test links to other sites.", "true")]
     exclude: Annotated[
         tuple[re.Pattern[str], ...],
         Option(
@@ -241,15 +246,18 @@ class Options:
             placeholder="REGEX",
         ),
     ]
-    robots: Annotated[bool, Option(_switch, "Obey the site's robots.txt.", "true")]
-    sitemap: Annotated[bool, Option(_switch, "Also check what the site's sitemaps list.", "true")]
-    fragments: Annotated[bool, Option(_switch, "Check the `#anchor` of each link.", "false")]
+    robots: Annotated[bool, Option(parse_switch, "Obey the site's robots.txt.", "true")]
+    sitemap: Annotated[bool, Option(parse_switch, "Also check what the site's sitemaps list.", "true")]
+    fragments: Annotated[bool, Option(parse_switch, "Check the `#anchor` of each link.", "false")]
     inspect: Annotated[
         bool,
-        Option(_switch, "Read the start of other sites' pages, for soft 404s and parked domains.", "false"),
+        Option(
+            parse_switch, "Read the start of other sites' pages, for soft 404s and parked domains.", "false"
+        ),
     ]
     render: Annotated[
-        bool, Option(_switch, "Read the site's pages in Chromium, for links that JavaScript makes.", "false")
+        bool,
+        Option(parse_switch, "Read the site's pages in Chromium, for links that JavaScript makes.", "false"),
     ]
     header: Annotated[
         tuple[tuple[str, str], ...],
@@ -271,7 +279,8 @@ class Options:
         ),
     ]
     private_start: Annotated[
-        bool, Option(_switch, "Reach the start's own site even at a private address.", "true", local=True)
+        bool,
+        Option(parse_switch, "Reach the start's own site even at a private address.", "true", local=True),
     ]
     user_agent: Annotated[
         str,
@@ -292,11 +301,13 @@ class Options:
         ),
     ]
     archive: Annotated[
-        bool, Option(_switch, "Ask the Wayback Machine for copies of dead outside links.", "false")
+        bool, Option(parse_switch, "Ask the Wayback Machine for copies of dead outside links.", "false")
     ]
     resume: Annotated[
         bool,
-        Option(_switch, "Go on with the unfinished scan in `out`, if there is one.", "false", local=True),
+        Option(
+            parse_switch, "Go on with the unfinished scan in `out`, if there is one.", "false", local=True
+        ),
     ]
     cache_days: Annotated[
         float,
@@ -338,7 +349,7 @@ class Options:
         ),
     ]
     update_baseline: Annotated[
-        bool, Option(_switch, "Write this scan's failures into `baseline`.", "false", local=True)
+        bool, Option(parse_switch, "Write this scan's failures into `baseline`.", "false", local=True)
     ]
     junit: Annotated[
         Path | None, Option(_or_none(_path), "Also write JUnit XML.", placeholder="FILE", local=True)
@@ -386,6 +397,8 @@ class Options:
         for name, option in OPTIONS.items():
             if name not in values:
                 values[name] = () if option.repeatable else option.parse(option.default_in(values["profile"]))
+        if total := values["total_pages"]:
+            values["max_pages"] = min(values["max_pages"] or total, total)
         return cls(**values)
 
 

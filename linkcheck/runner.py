@@ -1,4 +1,4 @@
-"""Runs the spider to its end in this process, which a process can do once."""
+"""Runs the spider in this process, for a scan or for a ranking's sites. A process can do that once."""
 
 import asyncio
 import gc
@@ -14,16 +14,15 @@ from scrapy.settings import Settings
 
 from linkcheck import settings as project_settings
 from linkcheck.core.errors import ScanError, StartError, as_scan_error
-from linkcheck.crawl.sampling import without_private_address
 from linkcheck.formats.view import Report
 from linkcheck.items import Tally
 from linkcheck.options import Options
-from linkcheck.ranking.records import Attempt
+from linkcheck.ranking.records import Attempt, Errand, for_the_public
 from linkcheck.scan import Scan
 from linkcheck.transport.descriptors import affordable_connections
 
-ATTEMPTS_AT_ONCE = 128
-_DESCRIPTORS_AN_ATTEMPT = 8
+ERRANDS_AT_ONCE = 128
+_DESCRIPTORS_AN_ERRAND = 8
 
 
 def new_process(debug: bool = False) -> CrawlerProcessBase:
@@ -59,43 +58,37 @@ def run_scan(
         raise scan.failure or ScanError("The scan ended without a report: check ITEM_PIPELINES.")
 
 
-def run_attempts(
+def run_errands(
     process: CrawlerProcessBase,
-    work: Iterable[tuple[Options, Attempt, Callable[[Attempt], None]]],
+    work: Iterable[tuple[Options, Errand]],
     prepare: Callable[[Crawler], None] = lambda _: None,
 ) -> None:
-    """A spider for each, side by side. Its callback gets the attempt, unless Ctrl-C has ended that."""
-    waiting, errors = deque(work), list[BaseException]()
-    affordable_connections(_DESCRIPTORS_AN_ATTEMPT * ATTEMPTS_AT_ONCE)
+    """A spider for each, side by side. `on_end` is not called for one that Ctrl-C has ended."""
+    waiting, errors = deque(work), list[Exception]()
+    affordable_connections(_DESCRIPTORS_AN_ERRAND * ERRANDS_AT_ONCE)
 
     def begin_the_next() -> None:
         if waiting:
-            options, attempt, on_end = waiting.popleft()
+            options, errand = waiting.popleft()
             crawler, folder = process.create_crawler("site"), TemporaryDirectory(prefix="linkcheck-")
             prepare(crawler)
-            crawl = process.crawl(crawler, replace(options, out=Path(folder.name)), None, None, attempt)
+            crawl = process.crawl(crawler, replace(options, out=Path(folder.name)), None, None, errand)
             assert isinstance(crawl, asyncio.Task)
-            crawl.add_done_callback(partial(ended, crawler, folder, attempt, on_end))
+            crawl.add_done_callback(lambda _: folder.cleanup())
+            crawl.add_done_callback(partial(ended, crawler, errand))
 
-    def ended(
-        crawler: Crawler,
-        folder: TemporaryDirectory[str],
-        attempt: Attempt,
-        on_end: Callable[[Attempt], None],
-        crawl: asyncio.Task[None],
-    ) -> None:
-        folder.cleanup()
+    def ended(crawler: Crawler, errand: Errand, crawl: asyncio.Task[None]) -> None:
         if crawl.cancelled() or (crawler.spider and Scan.of(crawler).was_interrupted):
             waiting.clear()
             return
+        failure = crawl.exception() or Scan.of(crawler).failure
         try:
-            failure = crawl.exception() or Scan.of(crawler).failure
-            on_end(Attempt(error=_in_public_words(failure)) if failure else attempt)
-            begin_the_next()
+            errand.on_end(Attempt(error=_in_public_words(failure)) if failure else errand.attempt)
         except Exception as error:  # the event loop would only log it
             errors.append(error)
+        begin_the_next()
 
-    for _ in range(ATTEMPTS_AT_ONCE):
+    for _ in range(ERRANDS_AT_ONCE):
         begin_the_next()
     _start(process)
     if errors:
@@ -105,7 +98,7 @@ def run_attempts(
 def _in_public_words(failure: BaseException) -> str:
     """Without the way out, which is for a site's owner."""
     if isinstance(failure, StartError):
-        return without_private_address(f"Its home page could not be read: {failure.cause}.")
+        return for_the_public(f"It could not be measured: {failure.cause}.")
     return str(as_scan_error(failure))
 
 

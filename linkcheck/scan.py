@@ -17,7 +17,7 @@ from linkcheck.formats.view import Report
 from linkcheck.frontier import Frontier
 from linkcheck.items import Tally
 from linkcheck.options import Options
-from linkcheck.ranking.records import Attempt
+from linkcheck.ranking.records import Errand
 from linkcheck.store import database
 from linkcheck.store.store import Store
 from linkcheck.transport.network import Network
@@ -34,12 +34,12 @@ class Scan:
         options: Options,
         on_report: Callable[[Report], None] | None,
         tally: Tally | None,
-        attempt: Attempt | None,
+        errand: Errand | None,
     ) -> None:
         """Raises ScanError."""
         self.options = options
         self.on_report = on_report
-        self.attempt = attempt  # at a ranking's sample, which takes the place of a report
+        self.errand = errand  # for a ranking, in place of a report
         self.tally = tally or Tally()
         for path in filter(
             None, (options.junit, options.markdown, options.baseline if options.update_baseline else None)

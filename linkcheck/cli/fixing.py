@@ -13,7 +13,7 @@ from linkcheck.fix.moves import Moves
 from linkcheck.fix.plan import Change, Planner
 from linkcheck.fix.sources import SourceError, Tree
 from linkcheck.formats.terminal import write_plain
-from linkcheck.store.archive import reported_scans
+from linkcheck.store.past_scans import reported_scans
 
 NOT_ALL_WRITTEN = 1  # the exit status
 

@@ -7,26 +7,35 @@ from functools import partial
 from pathlib import Path
 
 from linkcheck.cli import display
+from linkcheck.core import urls
 from linkcheck.core.errors import ScanError
 from linkcheck.core.failing import CUT_SHORT, FINE
 from linkcheck.formats.files import require_writable, write_files
 from linkcheck.formats.terminal import Line, write_plain
 from linkcheck.options import Given, Options, parse_one
 from linkcheck.ranking import folder, method, outputs
-from linkcheck.ranking.records import Attempt, SiteRecord
+from linkcheck.ranking.records import Attempt, Errand, SiteRecord
 from linkcheck.ranking.site_list import read_site_list
-from linkcheck.runner import new_process, run_attempts
+from linkcheck.runner import new_process, run_errands
 
 
 def rank(site_list: Path, out: Path, cache_days: str, flags: Given, debug: bool) -> int:
     """Returns the exit status. Raises ScanError."""
     days = parse_one("cache_days", cache_days)
     sites, remarks = read_site_list(site_list)
-    write_plain((f"{site_list}: {remark}" for remark in remarks), sys.stderr)
+    remarks = [f"{site_list}: {remark}" for remark in remarks]
     require_writable(out / "ranking.json", "the ranking")
-    records = {site.site: folder.load(out, site) for site in sites}
+    records = {site.site: folder.load(out, site, remarks) for site in sites}
+    write_plain(remarks, sys.stderr)
+    # Names that lead to one site would multiply its pace and its rows, so each site has one name.
+    names = {urls.site_of(each.result.home): name for name, each in records.items() if each.result}
+    names |= {name: name for name in records}
     due = [record for record in records.values() if method.needs_measuring(record, _now(), days)]
     left = len(due)
+
+    def objection_to_site(record: SiteRecord, home: str) -> str:
+        name = names.setdefault(urls.site_of(home), record.site)
+        return "" if name == record.site else f"which is in the list as {name}"
 
     def keep(record: SiteRecord, attempt: Attempt) -> None:
         nonlocal left
@@ -43,14 +52,17 @@ def rank(site_list: Path, out: Path, cache_days: str, flags: Given, debug: bool)
     work = [
         (
             Options.parse({**flags, "start": record.start, "profile": method.PROFILE}),
-            Attempt(method.reusable_sample(record, _now())),
-            partial(keep, record),
+            Errand(
+                Attempt(method.reusable_sample(record, _now())),
+                partial(objection_to_site, record),
+                partial(keep, record),
+            ),
         )
         for record in due
     ]
     try:
         if work:
-            run_attempts(new_process(debug), work)
+            run_errands(new_process(debug), work)
         entries = outputs.ranked(records.values())
         write_files(
             {out / f"ranking.{form}": partial(write, entries) for form, write in outputs.WRITERS.items()}
@@ -73,6 +85,8 @@ def _table(entries: list[outputs.Entry]) -> Iterator[Line]:
         evidence = "{broken} broken, {healthy} healthy, {unknown} unknown, on {measured_at:.10}".format(
             **entry
         )
+        if (measured := urls.site_of(entry["home"])) != entry["site"]:
+            evidence += f", at {measured}"
         since = f". The last attempt was inconclusive: {entry['reason']}" if entry["reason"] else ""
         yield Line("", f"{entry['rank']:4} {entry['score']:5.1f}  {entry['site']}  {evidence}{since}")
 

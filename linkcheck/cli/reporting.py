@@ -17,7 +17,7 @@ from linkcheck.formats.view import Report
 from linkcheck.report import export
 from linkcheck.report.build import stored_report
 from linkcheck.store import database
-from linkcheck.store.archive import reported_scans
+from linkcheck.store.past_scans import reported_scans
 from linkcheck.store.store import EarlierScan
 
 _BY_ENDING = {

@@ -25,6 +25,10 @@ class Chain:
         return bool(self.hops) and self.final_url != self.url
 
     @property
+    def urls(self) -> list[str]:
+        return [*(hop.url for hop in self.hops), self.final_url]
+
+    @property
     def permanent(self) -> bool:
         return all(hop.status in _PERMANENT for hop in self.hops)
 

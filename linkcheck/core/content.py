@@ -9,6 +9,7 @@ from linkcheck.core.facts import Need
 
 XHTML = "application/xhtml+xml"
 MAX_BODY_MEGABYTES = 64  # after decompression
+MAX_BODY_BYTES = MAX_BODY_MEGABYTES * 2**20
 SNIFF_BYTES = 1024
 _MEDIA_TYPE = re.compile(r"(?:^|,)\s*([\w.+-]+/[\w.+-]+)")
 _UNTYPED = frozenset({"", "unknown/unknown", "application/unknown"})

@@ -155,6 +155,11 @@ def site_of(url: str) -> str:
     return parts_of(url).authority.removeprefix("www.")
 
 
+def host_of(url: str) -> str:
+    """Like `site_of`, for all its ports."""
+    return parts_of(url).host.removeprefix("www.").removesuffix(".")
+
+
 @lru_cache(maxsize=16)
 def spellings_of(folder: str) -> tuple[str, ...]:
     """The folder's address with or without `www.`, over http or https."""

@@ -33,5 +33,4 @@ class Cache:
 
     def _was_healthy(self, scan: EarlierScan, url: str) -> bool:
         chain = follow(url, scan.addresses.answer_of)
-        passed = [*(hop.url for hop in chain.hops), chain.final_url]
-        return bool(chain.answer and chain.answer.works) and not any(map(self._scope.is_own, passed))
+        return bool(chain.answer and chain.answer.works) and not any(map(self._scope.is_own, chain.urls))

@@ -31,7 +31,7 @@ def restore_limits(scan: Scan) -> None:
     scan.network.hosts.restore(progress.back_off)
     # Opening the start page again is no new work, so it is not charged.
     left = scan.frontier.pages_left - (pages - progress.pages_before)
-    if options.max_pages and options.total_pages:
+    if options.total_pages:
         left = min(left, options.total_pages - pages)
     scan.frontier.pages_left = max(left, 0) + 1
 

@@ -41,7 +41,7 @@ def write(report: view.Report, file: TextIO) -> None:
     )
 
 
-def draw(template: str, **context: object) -> str:
+def render(template: str, **context: object) -> str:
     """A part of the report, for the service, or of the ranking."""
     return _environment().get_template(template).render(context)
 

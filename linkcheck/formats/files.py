@@ -1,4 +1,4 @@
-"""Writes the report's files, so that none is ever seen half written."""
+"""Writes files of results, so that none is ever seen half written."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping

@@ -14,13 +14,13 @@ from scrapy.crawler import Crawler, CrawlerProcessBase
 from linkcheck.core.errors import as_scan_error
 from linkcheck.formats.view import Report
 from linkcheck.items import Tally
-from linkcheck.node import records
+from linkcheck.node import records, wire
 from linkcheck.node.client import Client
 from linkcheck.node.outbox import BEAT_SECONDS, Outbox
 from linkcheck.node.wire import Kind
 from linkcheck.options import Options
-from linkcheck.ranking.records import Attempt
-from linkcheck.runner import run_attempts, run_scan
+from linkcheck.ranking.records import Attempt, Errand
+from linkcheck.runner import run_errands, run_scan
 from linkcheck.scan import Scan
 from linkcheck.store import journal
 
@@ -77,8 +77,11 @@ class _Job:
         def send(attempt: Attempt) -> None:
             self._last_batch = (Kind.ATTEMPT, asdict(attempt))
 
-        work = (Options.parse(orders["options"]), Attempt.of(orders["attempt"]), send)
-        run_attempts(process, [work], self._attach)
+        def objection_to_site(home: str) -> str:
+            return str(self._client.ask("site", wire.pack(home)))
+
+        errand = Errand(Attempt.of(orders["attempt"]), objection_to_site, send)
+        run_errands(process, [(Options.parse(orders["options"]), errand)], self._attach)
 
     def _attach(self, crawler: Crawler) -> None:
         self._crawler = crawler
@@ -109,7 +112,7 @@ class _Job:
             if self._outbox.failure:  # perhaps from before the scan could be stopped
                 self._stop()
             try:
-                if scan.started and not scan.attempt:
+                if scan.started and not scan.errand:
                     self._send_facts()
             except Exception as error:
                 self._has_crashed = True

@@ -21,7 +21,7 @@ from linkcheck.store.database import cannot_write
 class Reports:
     def __init__(self, crawler: Crawler) -> None:
         self._scan = Scan.of(crawler)
-        if self._scan.attempt:
+        if self._scan.errand:
             raise NotConfigured
         self._feeds = Feeds(crawler)
 

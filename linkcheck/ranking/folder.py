@@ -13,7 +13,7 @@ from linkcheck.ranking.records import SiteRecord
 FORMAT = 1
 
 
-def load(out: Path, site: SiteRecord) -> SiteRecord:
+def load(out: Path, site: SiteRecord, remarks: list[str]) -> SiteRecord:
     """Raises ScanError."""
     path = _path_of(out, site)
     try:
@@ -24,7 +24,8 @@ def load(out: Path, site: SiteRecord) -> SiteRecord:
     except FileNotFoundError:
         return site
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        raise ScanError(f"{path} cannot be read, or is damaged: move it away.") from None
+        remarks.append(f"{path} cannot be read, so {site.site} starts a new baseline.")
+        return site
 
 
 def save(out: Path, record: SiteRecord) -> None:

@@ -4,6 +4,7 @@ Any change here that can move a score needs a new VERSION.
 """
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -17,7 +18,7 @@ VERSION = 1
 PROFILE = "sample"
 MORE_PAGES = 19  # besides the home page
 ADDRESSES = 200
-QUERIES_A_PATH = 5
+QUERIES_A_PATH = 5  # further ones only fill what room is left
 LEAST_VERIFIED = 10
 PAUSE_SECONDS = 5
 SAMPLE_DAYS = 30
@@ -30,13 +31,17 @@ _STATES = {("works", "works"): "healthy", ("gone", "gone"): "broken"}
 
 def draw(urls: Iterable[str], most: int) -> list[str]:
     """In an order that looks random, so that no menu or footer is favoured, and is the same every time."""
-    queries, drawn = Counter[str](), []
+    queries, drawn, spare = Counter[str](), list[str](), list[str]()
     for url in sorted(set(urls), key=lambda url: hashlib.sha256(url.encode()).digest()):
         path, has_query, _ = url.partition("?")
         queries[path] += bool(has_query)
-        if not has_query or queries[path] <= QUERIES_A_PATH:
-            drawn.append(url)
-    return drawn[:most]
+        (spare if has_query and queries[path] > QUERIES_A_PATH else drawn).append(url)
+    return (drawn + spare)[:most]
+
+
+def home_of(url: str) -> str:
+    """A session id is no move."""
+    return re.split("[?;]", url)[0]
 
 
 def outcome_of(verdict: Verdict | None, was_checked: bool) -> Outcome:
@@ -53,17 +58,13 @@ def deserves_a_second_pass(first: dict[str, Seen]) -> bool:
 def reusable_sample(record: SiteRecord, now: datetime) -> Sample | None:
     """It is reused only if the home page is still where it was."""
     sample = record.sample
-    return (
-        sample
-        if sample and sample.method == VERSION and _is_within(SAMPLE_DAYS, sample.drawn_at, now)
-        else None
-    )
+    is_current = sample and sample.method == VERSION and _is_within(SAMPLE_DAYS, sample.drawn_at, now)
+    return sample if sample and is_current and sample.is_whole else None
 
 
 def needs_measuring(record: SiteRecord, now: datetime, days: float = RESULT_DAYS) -> bool:
-    if record.result:
-        return record.result.method != VERSION or not _is_within(days, record.result.measured_at, now)
-    return not (record.is_too_small and record.attempted_at and _is_within(days, record.attempted_at, now))
+    result = record.result
+    return not (result and result.method == VERSION and _is_within(days, result.measured_at, now))
 
 
 def apply(record: SiteRecord, attempt: Attempt, now: datetime) -> SiteRecord:
@@ -75,11 +76,8 @@ def apply(record: SiteRecord, attempt: Attempt, now: datetime) -> SiteRecord:
         if url in attempt.second and (state := _STATES.get((seen.outcome, attempt.second[url].outcome)))
     }
     if sample is None or len(fresh) < LEAST_VERIFIED:
-        is_too_small = bool(sample and len(sample.addresses) < LEAST_VERIFIED and not _unanswered(attempt))
         reason = attempt.error or _why_too_few(attempt, len(fresh))
-        return replace(
-            record, last_attempt="inconclusive", attempted_at=today, reason=reason, is_too_small=is_too_small
-        )
+        return replace(record, last_attempt="inconclusive", attempted_at=today, reason=reason)
 
     sample = replace(sample, drawn_at=sample.drawn_at or today)
     readings = _carried_over(record, sample, now) | fresh
@@ -117,6 +115,7 @@ def _result(
         measured_at=today,
         method=VERSION,
         home=sample.home,
+        sampled_at=sample.drawn_at,
         sample_size=len(sample.addresses),
         healthy=healthy,
         broken=len(broken),

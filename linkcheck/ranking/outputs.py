@@ -58,11 +58,11 @@ def write_csv(entries: list[Entry], file: TextIO) -> None:
 
 
 def write_html(entries: list[Entry], file: TextIO) -> None:
-    file.write(draw("page.html", entries=entries, pages=None, style=as_html.inline(as_html.RANKING_STYLES)))
+    file.write(render("page.html", entries=entries, pages=None, style=as_html.inline(as_html.RANKING_STYLES)))
 
 
-def draw(template: str, **context: object) -> str:
-    return as_html.draw(f"ranking/{template}", method=method, pace=PACE, **context)
+def render(template: str, **context: object) -> str:
+    return as_html.render(f"ranking/{template}", method=method, pace=PACE, **context)
 
 
 WRITERS: dict[str, Callable[[list[Entry], TextIO], None]] = {

@@ -3,6 +3,8 @@
 `asdict` makes JSON of each, and `of` reads that. Times are ISO texts.
 """
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
@@ -14,6 +16,7 @@ class Sample:
     method: int
     home: str
     addresses: dict[str, str]  # each with a page that links to it
+    is_whole: bool = True  # no page that it was to be drawn from had a passing fault
     drawn_at: str = ""  # empty until it is stored
 
 
@@ -46,6 +49,21 @@ class Attempt:
 
 
 @dataclass(frozen=True)
+class Errand:
+    """One site for the spider to measure. Unlike the rest, it is not stored."""
+
+    attempt: Attempt
+    # Gets the home page if that is on another site. It answers why that must not be measured, or with "".
+    objection_to_site: Callable[[str], str]
+    on_end: Callable[[Attempt], None]
+
+
+def for_the_public(message: str) -> str:
+    """What a name leads to in the scanner's network is nobody else's business."""
+    return re.sub(r"(?<=private network address) \([^)]*\)", "", message)
+
+
+@dataclass(frozen=True)
 class Reading:
     """Two passes have agreed."""
 
@@ -62,6 +80,7 @@ class Result:
     measured_at: str
     method: int
     home: str
+    sampled_at: str
     sample_size: int
     healthy: int
     broken: int
@@ -84,7 +103,6 @@ class SiteRecord:
     last_attempt: str | None = None  # verified or inconclusive
     attempted_at: str | None = None
     reason: str | None = None  # why it was inconclusive
-    is_too_small: bool = False  # trying again soon would not help
 
     @classmethod
     def of(cls, stored: dict[str, Any]) -> Self:

@@ -6,7 +6,7 @@ from w3lib.encoding import html_to_unicode
 
 from linkcheck.build_folder import BuildFolder, media_type_of
 from linkcheck.core import content
-from linkcheck.core.content import MAX_BODY_MEGABYTES
+from linkcheck.core.content import MAX_BODY_BYTES
 from linkcheck.core.extract.document import Document, Source, tidy
 from linkcheck.core.extract.lines import LineFinder
 from linkcheck.items import Occurrence
@@ -32,5 +32,5 @@ class Places:
         with suppress(OSError):  # the folder may be built anew meanwhile
             if (file := folder.find(document.url)) and folder.holds(file):
                 self._file = file.name.encode(errors="replace").decode()
-                _, text = html_to_unicode(None, folder.read(file, MAX_BODY_MEGABYTES * 2**20))
+                _, text = html_to_unicode(None, folder.read(file, MAX_BODY_BYTES))
                 self._lines = LineFinder(text, content.is_html(media_type_of(file)))

@@ -21,7 +21,7 @@ class Suggestions:
     ) -> None:
         self._captures = store.captures if options.archive else None
         own = (scope.root, options.start.url, options.site_url)
-        self._own_hosts = {urls.parts_of(url).host.removeprefix("www.") for url in own if url}
+        self._own_hosts = {urls.host_of(url) for url in own if url}
         self.moves = Moves(store, scope, judge, folder, options.staging)
 
     def of(self, address: Address, decision: Decision, first_seen: str) -> Suggestion:

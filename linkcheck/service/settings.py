@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 
 from linkcheck.core.errors import ScanError
-from linkcheck.options import parse_one
+from linkcheck.options import parse_one, parse_switch
 
 
 def _number(name: str, default: int) -> int:
@@ -19,8 +19,8 @@ def _number(name: str, default: int) -> int:
 
 def _switch(name: str) -> bool:
     try:
-        return bool(parse_one("render", os.environ.get(name) or "false"))
-    except ScanError:
+        return parse_switch(os.environ.get(name) or "false")
+    except ValueError:
         raise ScanError(f"{name} must be true or false.") from None
 
 
@@ -108,6 +108,13 @@ TEMPLATES = [
         },
     }
 ]
+# It counts the public forms' uses by address. The default size would forget them too soon.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic to run
 TIME_ZONE = "UTC"

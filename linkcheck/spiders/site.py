@@ -25,7 +25,7 @@ from linkcheck.crawl.wayback import ask_the_archive
 from linkcheck.formats.view import Report
 from linkcheck.items import Checked, Skipped, Tally
 from linkcheck.options import Options
-from linkcheck.ranking.records import Attempt
+from linkcheck.ranking.records import Errand
 from linkcheck.report import coverage
 from linkcheck.report.judge import Judge
 from linkcheck.report.suggestions import Suggestions
@@ -47,14 +47,14 @@ class SiteSpider(Spider):
         options: Options | None = None,
         on_report: Callable[[Report], None] | None = None,
         tally: Tally | None = None,
-        attempt: Attempt | None = None,
+        errand: Errand | None = None,
         /,
         _job: str | None = None,
         **named: object,
     ) -> None:
         """Takes the options whole or by name. `_job` comes from Scrapyd. Raises ScanError."""
         super().__init__(_job=_job)
-        self.scan = Scan(options or Options.parse(named), on_report, tally, attempt)
+        self.scan = Scan(options or Options.parse(named), on_report, tally, errand)
         if self.scan.store.resumed:
             restore_limits(self.scan)
         self._parsers = Parsers.shared()
@@ -62,7 +62,7 @@ class SiteSpider(Spider):
         self._reader = Reader(self.scan, self._parsers, self._error_pages)
         self._cache = Cache(self.scan)
         self._dispatcher = Dispatcher(self.scan, self._visit)
-        self._sampler = attempt and Sampler(self.scan, attempt, self._dispatcher, self._empty_the_frontier)
+        self._sampler = errand and Sampler(self.scan, errand, self._dispatcher, self._empty_the_frontier)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:

@@ -8,13 +8,12 @@ from typing import NamedTuple
 import aiohttp
 
 from linkcheck.core import content
-from linkcheck.core.content import MAX_BODY_MEGABYTES, Format
+from linkcheck.core.content import MAX_BODY_BYTES, MAX_BODY_MEGABYTES, Format
 from linkcheck.core.facts import Answer, Fault, Need
 from linkcheck.core.walls import MAX_WALL_BYTES
 from linkcheck.transport.messages import ExchangeError
 
 MAX_SECONDS = 30
-_MAX_BYTES = MAX_BODY_MEGABYTES * 2**20
 _GLANCE_BYTES, _GLANCE_SECONDS = 2**20, 5
 _DECODED_BY_AIOHTTP = frozenset({"gzip", "deflate", "br", "zstd"})
 _COMPRESSED = re.compile(r"gzip|deflate|compress|\bbr\b|zstd")
@@ -67,14 +66,14 @@ async def _whole(response: aiohttp.ClientResponse, needs: int, content_type: str
             body_format = content.format_of(needs, content_type, bytes(data[: content.SNIFF_BYTES]))
             if body_format is None:
                 return Body()
-            await _fill(data, response, _MAX_BYTES + 1)
+            await _fill(data, response, MAX_BODY_BYTES + 1)
     except TimeoutError:
         raise ExchangeError(Fault.ENDLESS, f"{MAX_SECONDS} seconds") from None
     except _READ_ERRORS as error:
         if re.search(r"content-encoding|ContentEncodingError", repr(error)):
             raise ExchangeError(Fault.UNDECODABLE, "its compressed data is damaged") from None
         raise ExchangeError(Fault.CUT_OFF) from None
-    if len(data) > _MAX_BYTES:
+    if len(data) > MAX_BODY_BYTES:
         data.clear()  # the error's traceback would keep it
         raise ExchangeError(Fault.TOO_LARGE, f"over {MAX_BODY_MEGABYTES} MB")
     return Body(bytes(data), body_format)

@@ -7,12 +7,10 @@ from scrapy.crawler import Crawler
 
 from linkcheck.build_folder import File, media_type_of
 from linkcheck.core import content
-from linkcheck.core.content import MAX_BODY_MEGABYTES
+from linkcheck.core.content import MAX_BODY_BYTES, MAX_BODY_MEGABYTES
 from linkcheck.core.facts import Answer, Fault, Need
 from linkcheck.transport.messages import Check, Reply
 from linkcheck.transport.network import Network
-
-_MAX_BYTES = MAX_BODY_MEGABYTES * 2**20
 
 
 class FolderHandler(BaseDownloadHandler):
@@ -52,8 +50,8 @@ class FolderHandler(BaseDownloadHandler):
 
     def _with_body(self, file: File, answer: Answer) -> Reply:
         body_format = content.format_of(answer.read_for, answer.content_type) if answer.read_for else None
-        body = self._folder.read(file, _MAX_BYTES + 1) if body_format else b""
-        if len(body) > _MAX_BYTES:
+        body = self._folder.read(file, MAX_BODY_BYTES + 1) if body_format else b""
+        if len(body) > MAX_BODY_BYTES:
             answer.fault, answer.detail = Fault.TOO_LARGE, f"over {MAX_BODY_MEGABYTES} MB"
             return Reply(answer, sent=False)
         fields = CIMultiDictProxy(CIMultiDict({"Content-Type": answer.content_type}))

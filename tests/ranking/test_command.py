@@ -3,6 +3,9 @@ import json
 import signal
 from itertools import pairwise
 
+import pytest
+
+from linkcheck.runner import ERRANDS_AT_ONCE
 from tests.support.web import Serve, free_port, moved, wait_until
 
 
@@ -113,13 +116,13 @@ def test_a_large_site_gives_20_pages_and_200_addresses(web, scan):
     assert len({visit.url for visit in web.visits if visit.method == "GET"} & set(pages)) == 19
 
 
-def test_the_first_403_slows_it_down(web, scan):
-    web.serve("/favicon.ico", status=403)
+@pytest.mark.parametrize("status", [403, 429])
+def test_the_first_refusal_slows_it_down(web, scan, status):
+    web.serve("/robots.txt", lambda visit: Serve(status=status if len(web.visits) == 1 else 404))
     rank(scan, [site(web, "site", healthy=8)])
 
     times = [visit.time for visit in web.visits]
-    after = times[[visit.url for visit in web.visits].index(web.url("/favicon.ico")) + 1 :]
-    assert (after[-1] - after[0]) / (len(after) - 1) > 0.45
+    assert (times[-1] - times[1]) / (len(times) - 2) > 0.45
 
 
 def test_ctrl_c_keeps_what_was_measured(web, scan):
@@ -132,3 +135,51 @@ def test_ctrl_c_keeps_what_was_measured(web, scan):
     assert scan.finish(process).status == 3
     entries = json.loads((scan.out / "ranking.json").read_text())["sites"]
     assert [entry["last_attempt"] for entry in entries] == [None, "inconclusive"]
+
+
+def test_names_that_lead_elsewhere(web, scan):
+    main = site(
+        web, "main", web.serve("main/out", moved(web.url("other/gone"))), html="<link rel=icon href=data:,>"
+    )
+    aliases = [web.serve(f"{name}/", moved(main)) for name in ("one", "two")]
+    moved_away = web.serve("old/", moved(site(web, "new")))
+    parked = web.serve("parked/", moved(site(web, "market", html="This domain is for sale")))
+
+    ranking = rank(scan, [*aliases, main, moved_away, parked])
+
+    assert {name: entry["score"] for name, entry in ranking.items() if entry["score"]} == {
+        "main": 100,
+        "old": 100,
+    }
+    assert "which is in the list as main.test" in ranking["one"]["reason"]
+    assert (len(web.methods("main/p0")), web.visits_to("other"), ranking["main"]["icon"]) == (2, [], False)
+    assert ranking["main"]["unknown_links"][0]["answer"] == "Leads to another site"
+
+
+def test_when_a_sample_is_drawn_anew(web, scan):
+    sessions = iter(range(99))
+    for host in ("session", "moving"):
+        web.routes[web.url(f"{host}/a")] = web.routes[site(web, host)]
+    web.routes |= {web.url(f"session/a?sid={n}"): web.routes[web.url("session/a")] for n in range(99)}
+    web.serve("session/", lambda _: moved(f"/a?sid={next(sessions)}", 302))
+    starts = [
+        web.url("session/"),
+        web.url("moving/"),
+        site(web, "hiccup", web.serve("hiccup/hub", status=500)),
+    ]
+    starts.append(site(web, "damaged"))
+    first = rank(scan, starts)
+
+    web.serve("moving/", moved("/a"))
+    web.page("hiccup/hub", "/gone")
+    next(scan.out.glob("sites/damaged*")).write_text("")
+    second = rank(scan, starts, "--cache-days", "0")
+
+    assert [name for name in first if first[name]["sampled_at"] == second[name]["sampled_at"]] == ["session"]
+    assert (first["hiccup"]["broken"], second["hiccup"]["broken"]) == (0, 1)
+
+
+def test_more_sites_than_are_measured_at_once(web, scan):
+    ranking = rank(scan, [site(web, f"h{n}", healthy=1) for n in range(ERRANDS_AT_ONCE + 10)])
+
+    assert ["only 1 of" in entry["reason"] for entry in ranking.values()] == [True] * (ERRANDS_AT_ONCE + 10)

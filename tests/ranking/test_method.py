@@ -98,10 +98,11 @@ def test_a_new_baseline_has_no_earlier_readings(monkeypatch, change):
 
 
 def test_results_are_reused_for_seven_days_and_failures_are_not():
-    for record in (measured(NEW, 0, SOUND), measured(NEW, 0, ["ww"] * 3)):
-        assert [method.needs_measuring(record, day(when)) for when in (7, 7.001)] == [False, True]
-        assert method.needs_measuring(record, day(0), days=0)
-    assert method.needs_measuring(method.apply(NEW, Attempt(error="Down."), day(0)), day(0))
+    record = measured(NEW, 0, SOUND)
+
+    assert [method.needs_measuring(record, day(when)) for when in (7, 7.001)] == [False, True]
+    assert method.needs_measuring(record, day(0), days=0)
+    assert method.needs_measuring(measured(NEW, 0, ["ww"] * 3), day(0))
 
 
 def test_equal_scores_share_a_rank():
@@ -127,5 +128,6 @@ def test_unknown_addresses_count_neither_way(passes):
 
 @given(st.permutations([f"{HOME}{n}" for n in range(20)] + [f"{HOME}calendar?{n}" for n in range(20)]))
 def test_the_draw_does_not_depend_on_the_order_of_links(urls):
-    drawn = method.draw(urls, 200)
-    assert (drawn, len(drawn)) == (method.draw(sorted(urls), 200), 25)
+    drawn = method.draw(urls, 25)
+    assert (drawn, sum("?" in url for url in drawn)) == (method.draw(sorted(urls), 25), 5)
+    assert len(method.draw(urls, 200)) == 40

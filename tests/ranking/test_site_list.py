@@ -20,6 +20,7 @@ def read(tmp_path, text, encoding="utf-8"):
         'Our clients\r\n\r\nURL,Owner\r\n"a.test","Doe, J."\r\n,\r\nhttp://me:pw@www.b.test:8080,x.test\r\n',
         "sep=;\rsite;note\ra.test;1,5\rhttp://www.b.test:8080/;\r",
         "Site\tName\na.test\tA Ltd\nhttp://www.b.test:8080\tB",
+        'a.test,"one\nc.test is ""a"" rival"\nhttp://www.b.test:8080/@bob,',
         "1. a.test\n- <http://www.b.test:8080>",
     ],
 )
@@ -31,6 +32,7 @@ def test_what_is_left_out_is_named_by_its_line(tmp_path):
     sites, remarks = read(tmp_path, "a.test\nnot a site\nbob@c.test\nftp://d.test\n,e.test\n")
 
     assert (sites, [remark[:6] for remark in remarks]) == (SITES[:1], [f"Line {n}" for n in (2, 3, 4, 5)])
+    assert len(read(tmp_path, "htp://c.test\na.test b.test\nd.test/@bob")[1]) == 2
     assert "a line of its own" in read(tmp_path, "a.test, b.test")[1][0]
 
 

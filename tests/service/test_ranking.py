@@ -35,7 +35,7 @@ def text_of(response):
 def scored(visitor, start):
     """A ranked site with one broken link, that was measured an hour ago."""
     visitor.post("/ranking/", {"site": start})
-    Job.objects.update(state="done", queued_at=timezone.now() - timedelta(hours=1))
+    Measurement.objects.update(state="done", has_crawled=True, started_at=timezone.now() - timedelta(hours=1))
     site = RankedSite.objects.latest("pk")
     site.keep(measured(site.record, 0, [*SOUND, "gg"], home=site.record.start))
     return site
@@ -94,7 +94,9 @@ def test_ten_a_day_and_each_site_every_15_minutes(ada, root, time_machine):
         visitor.post(
             f"{known.get_absolute_url()}measure/" if known else "/ranking/", {"site": f"{host}.test"}
         )
-        Job.objects.filter(state="queued").update(state=ends)
+        Measurement.objects.filter(state="queued").update(
+            state=ends, has_crawled=ends == "done", started_at=timezone.now()
+        )
         return Measurement.objects.count() > before
 
     assert not ask(Client(), "a")
@@ -112,7 +114,7 @@ def test_ten_a_day_and_each_site_every_15_minutes(ada, root, time_machine):
 
 def test_an_admin_measures_again_within_the_limit_of_each_site(ada, root):
     old, recent = scored(ada, "old.test"), scored(ada, "recent.test")
-    Job.objects.filter(site=recent.name).update(queued_at=timezone.now())
+    Job.objects.filter(site=recent.name).update(started_at=timezone.now())
 
     assert "recent.test. This site was measured a moment ago" in act(root, RankedSite, "measure_again")
     assert [job.site for job in Job.objects.filter(state="queued")] == [old.name]
@@ -126,6 +128,10 @@ def test_a_dispute_goes_to_the_review_queue(ada, root):
     Client().post(form, {"link": link, "message": "It opens for me"})
 
     assert "It opens for me" in text_of(root.get("/admin/service/review/"))
+    Job.objects.update(started_at=timezone.now())
+    act(root, Review, "accept")
+    assert Review.objects.get().state == "open"
+    Job.objects.update(started_at=timezone.now() - timedelta(minutes=15))
     act(root, Review, "accept")
     assert (Review.objects.get().state, Job.objects.filter(state="queued").count()) == ("accepted", 1)
     assert [Client().post(form).status_code for _ in range(9)] == [200] * 8 + [429]
@@ -153,3 +159,18 @@ def test_a_removal_needs_proof_and_lasts(web, ada, root, run_job):
     ada.post("/ranking/", {"site": web.serve("alias/", moved(web.home))})
     run_job()
     assert Client().get("/ranking.json").json()["sites"] == []
+    assert web.methods("/0") == []
+
+
+def test_another_name_does_not_get_round_a_sites_limit(web, ada, run_job):
+    web.page("/", *(web.page(f"/{n}") for n in range(3)))
+
+    def reason_for(host):
+        page = ada.post("/ranking/", {"site": web.serve(f"{host}/", moved(web.home))}).url
+        run_job()
+        return text_of(ada.get(page))
+
+    assert "only 3" in reason_for("one")
+    assert "measured a moment ago" in reason_for("two")
+    assert "measured a moment ago" in text_of(ada.post("/ranking/", {"site": web.home}))
+    assert web.methods("/0") == ["GET"]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from linkcheck.service.access import user_of
@@ -14,15 +14,16 @@ from linkcheck.service.ranking import measurements
 from linkcheck.service.scans import RefusalError
 
 
-def _measure_again(request: HttpRequest, sites: Iterable[RankedSite]) -> None:
-    queued = 0
+def _measure_again(request: HttpRequest, sites: Iterable[RankedSite]) -> list[RankedSite]:
+    """Returns those that were queued."""
+    queued = []
     for site in sites:
         try:
-            measurements.ask(user_of(request), site.record)
-            queued += 1
+            queued.append(measurements.ask(user_of(request), site.record))
         except RefusalError as refusal:
             messages.warning(request, f"Not queued: {site}. {refusal}")
-    messages.info(request, f"Measurements queued: {queued}.")
+    messages.info(request, f"Measurements queued: {len(queued)}.")
+    return queued
 
 
 @admin.register(RankedSite)
@@ -54,13 +55,15 @@ class ReviewAdmin(ReadOnlyAdmin):
 
     @admin.action(description="Accept: remove the site, or measure it again", permissions=["delete"])
     def accept(self, request: HttpRequest, reviews: QuerySet[Review]) -> None:
-        chosen = list(reviews.filter(state=Review.State.OPEN).select_related("ranked"))
-        for review in chosen:
-            if review.kind == Review.Kind.REMOVAL:
-                measurements.remove(review.ranked)
-        if disputed := {review.ranked for review in chosen if review.kind == Review.Kind.DISPUTE}:
-            _measure_again(request, disputed)
-        Review.objects.filter(pk__in=[review.pk for review in chosen]).update(state=Review.State.ACCEPTED)
+        """A dispute stays open if its site cannot be measured yet."""
+        chosen = Review.objects.filter(
+            pk__in=list(reviews.values_list("pk", flat=True)), state=Review.State.OPEN
+        )
+        for review in chosen.filter(kind=Review.Kind.REMOVAL):
+            measurements.remove(review.ranked)
+        disputed = {review.ranked for review in chosen.filter(kind=Review.Kind.DISPUTE)}
+        queued = _measure_again(request, disputed) if disputed else []
+        chosen.filter(Q(kind=Review.Kind.REMOVAL) | Q(ranked__in=queued)).update(state=Review.State.ACCEPTED)
 
     @admin.action(description="Reject", permissions=["delete"])
     def reject(self, request: HttpRequest, reviews: QuerySet[Review]) -> None:

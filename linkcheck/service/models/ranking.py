@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from linkcheck.core import urls
 from linkcheck.ranking.records import SiteRecord
 from linkcheck.service.models.jobs import Job
 
@@ -17,6 +18,9 @@ class RankedSite(models.Model):
     )
     stored = models.JSONField(help_text="Its SiteRecord.")
     # The list is drawn from these, which follow from the record.
+    measured_site = models.CharField(
+        max_length=300, blank=True, db_index=True, help_text="Where its home page is."
+    )
     score = models.FloatField(null=True)
     verified = models.PositiveIntegerField(default=0)
     method = models.PositiveIntegerField(null=True)
@@ -36,16 +40,18 @@ class RankedSite(models.Model):
     def record(self) -> SiteRecord:
         return SiteRecord.of(self.stored)
 
-    def keep(self, record: SiteRecord) -> None:
+    def keep(self, record: SiteRecord, was_reached: bool = False) -> None:
         result, self.stored = record.result, asdict(record)
         self.score, self.method = (result.score, result.method) if result else (None, None)
+        self.measured_site = urls.site_of(result.home) if result else ""
         self.verified = result.healthy + result.broken if result else 0
-        self.is_listed = bool(result or record.is_too_small)  # a mistyped name is not
+        self.is_listed = bool(result or was_reached)  # a mistyped name is not
         self.save()
 
 
 class Measurement(Job):
     ranked = models.ForeignKey(RankedSite, models.CASCADE)
+    has_crawled = models.BooleanField(default=False, help_text="It got past the home page.")
 
 
 class Review(models.Model):

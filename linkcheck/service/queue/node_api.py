@@ -19,6 +19,7 @@ from linkcheck.node import wire
 from linkcheck.service.models import Job, Lease, Node, StoreBatch
 from linkcheck.service.queue import intake, leases, scheduler
 from linkcheck.service.queue.orders import orders_for
+from linkcheck.service.ranking import measurements
 from linkcheck.service.security import digest
 
 _BYTES_AN_ANSWER = 4 * 2**20
@@ -84,6 +85,12 @@ def store(lease: Lease, _: bytes, after: int) -> bytes | None:
         if (size := size + len(packed)) > _BYTES_AN_ANSWER:
             break
     return wire.pack(batches)
+
+
+@_route
+def site(lease: Lease, body: bytes) -> bytes | None:
+    """A measurement has been led to another site."""
+    return None if lease.has_ended else wire.pack(measurements.move(lease.job.measurement, wire.unpack(body)))
 
 
 @_route

@@ -1,17 +1,18 @@
 """What a node is told when it claims a lease."""
 
+import math
 from dataclasses import asdict
 from typing import Any
 from urllib.parse import quote
 
 from django.conf import settings
+from django.urls import reverse
 from django.utils import timezone
 
 from linkcheck.options import OPTIONS, IpRange, parse_one
 from linkcheck.ranking import method
 from linkcheck.ranking.records import Attempt
 from linkcheck.service.models import Job, Limits, Measurement, Scan
-from linkcheck.service.ranking.measurements import user_agent
 from linkcheck.service.security import unseal
 
 
@@ -33,10 +34,9 @@ def _for_scan(scan: Scan) -> dict[str, Any]:
     options = (
         _agent() | scan.options | {"resume": scan.has_facts, "keep": 2} | _guard(settings.ALLOWED_NETWORKS)
     )
-    _cap(options, "deadline", settings.MOST_HOURS * 3600)
-    if pages := Limits.of(project.owner).pages_a_scan:
-        _cap(options, "max_pages", pages)
-        options["total_pages"] = pages
+    deadline = options.get("deadline") or OPTIONS["deadline"].default_in(options["profile"])
+    options["deadline"] = min(parse_one("deadline", deadline) or math.inf, settings.MOST_HOURS * 3600)
+    options["total_pages"] = Limits.of(project.owner).pages_a_scan
     if not settings.ALLOW_RENDER:
         options["render"] = False
     if login := unseal(project.sealed_login):
@@ -46,14 +46,12 @@ def _for_scan(scan: Scan) -> dict[str, Any]:
     return {"options": options, "rules": project.rules}
 
 
-def _cap(options: dict[str, Any], name: str, most: int) -> None:
-    chosen = parse_one(name, options.get(name) or OPTIONS[name].default_in(options["profile"]))
-    if chosen is None or chosen > most:
-        options[name] = most
-
-
 def _guard(networks: list[IpRange]) -> dict[str, Any]:
     return {"allow_networks": list(map(str, networks)), "private_start": False}
+
+
+def user_agent() -> str:
+    return OPTIONS["user_agent"].default.replace(")", f"; +{settings.PUBLIC_URL}{reverse('bot')})")
 
 
 def _agent() -> dict[str, Any]:

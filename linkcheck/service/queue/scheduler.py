@@ -27,7 +27,7 @@ def wake() -> None:
 
 
 def start() -> None:
-    repeat(Dispatcher().run, 1, _has_work)
+    repeat(Launcher().run, 1, _has_work)
     repeat(take_heartbeats, HEARTBEAT_SECONDS)
     repeat(notices.send_due, 1)
 
@@ -48,7 +48,7 @@ def repeat(work: Callable[[], None], seconds: float, sooner: threading.Event | N
     threading.Thread(target=loop, daemon=True).start()
 
 
-class Dispatcher:
+class Launcher:
     def __init__(self) -> None:
         self._last_ran: float | None = None
         self._killing = ThreadPoolExecutor(4)  # a node that has died takes long to not answer

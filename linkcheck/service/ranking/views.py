@@ -23,7 +23,7 @@ from linkcheck.ranking import method, outputs
 from linkcheck.ranking.records import SiteRecord
 from linkcheck.service.access import user_of
 from linkcheck.service.models import Job, Measurement, RankedSite, Review
-from linkcheck.service.queue import scheduler
+from linkcheck.service.queue import orders, scheduler
 from linkcheck.service.ranking import measurements
 from linkcheck.service.ranking.forms import DisputeForm, RemovalForm, SiteForm
 from linkcheck.service.reports.exports import MEDIA_TYPES
@@ -62,7 +62,7 @@ def _entry(site: RankedSite) -> outputs.Entry:
 
 
 def _drawn(template: str, **context: object) -> str:
-    return mark_safe(outputs.draw(template, **context))  # Jinja has escaped it
+    return mark_safe(outputs.render(template, **context))  # Jinja has escaped it
 
 
 @public
@@ -111,7 +111,7 @@ def show_method(request: HttpRequest) -> HttpResponse:
 @public
 def bot(request: HttpRequest) -> HttpResponse:
     context = {
-        "agent": measurements.user_agent(),
+        "agent": orders.user_agent(),
         "pace": outputs.PACE,
         "minutes": measurements.MINUTES_BETWEEN,
     }

@@ -114,7 +114,7 @@ def _drawn_lists(
 
 
 def _drawn(template: str, report: view.Report, **context: Any) -> str:
-    return mark_safe(as_html.draw(template, report=report, **context))  # Jinja has escaped it
+    return mark_safe(as_html.render(template, report=report, **context))  # Jinja has escaped it
 
 
 def row(request: HttpRequest, scan_id: int, key: str) -> HttpResponse:
