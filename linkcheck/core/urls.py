@@ -101,6 +101,8 @@ def readable(url: str) -> str:
 
 
 def in_lower_case(url: str) -> str:
+    if "%" not in url:
+        return url.lower()
     return escape_bytes(
         re.sub(r"%..|[^%]+", lambda part: part[0] if "%" in part[0] else part[0].lower(), readable(url))
     )

@@ -33,7 +33,8 @@ class Move:
 
 
 def has_moves(report: Report) -> bool:
-    return next(_suggested(report), None) is not None
+    """The count spares most reports a pass over their rows."""
+    return bool(report.summary.stats.get("moves", 1)) and next(_suggested(report), None) is not None
 
 
 def moves_of(report: Report) -> list[Move]:

@@ -40,7 +40,7 @@ class ReportBuilder:
         if baseline:
             baseline.place_at(_top_of_site(scope, options))
         self._places = Places(folder)
-        self._failing = self._known = self._replaceable = 0
+        self._failing = self._known = self._replaceable = self._moves = 0
         self._gaps = Gaps(store, scope, options)
         self._store = store
         self._scope = scope
@@ -127,6 +127,7 @@ class ReportBuilder:
             self._weigh(row, listing)
             row.suggestion = self._suggestions.of(address, decision, row.first_seen or "").as_field()
             self._replaceable += "url" in row.suggestion and not row.suggestion["guess"]
+            self._moves += row.suggestion["action"] == "move"
             self._findings.add_row(listing, row)
 
     def _weigh(self, row: Row, listing: Listing) -> None:
@@ -172,6 +173,7 @@ class ReportBuilder:
                 "failing": self._failing,
                 "known": self._known,
                 "replaceable": self._replaceable,
+                "moves": self._moves,
                 "statuses": dict(sorted(self._statuses.items())),
             },
         )

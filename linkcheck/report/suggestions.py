@@ -32,10 +32,10 @@ class Suggestions:
             return search.found
         if not is_dead(verdict):
             outcome = leave(why_left(verdict))
-        elif self.is_for_the_archive(address):
-            outcome = self._from_archive(address, first_seen)
         elif decision.own:
             outcome = leave("No new address was found on the site.")
+        elif self.is_for_the_archive(address):
+            outcome = self._from_archive(address, first_seen)
         else:
             outcome = leave("It is not an address to look up in a public archive.")
         return outcome._replace(evidence=" ".join([*search.remarks, outcome.evidence]))

@@ -10,6 +10,7 @@ from linkcheck.core import urls
 from linkcheck.core.landings import is_home, is_language
 
 _INDEX = re.compile(r"(/(index|default)\.\w+|/)$", re.IGNORECASE)
+_GAPS = re.compile(r"[\s_+-]+")
 _TOO_COMMON = 20  # a name that so many pages have tells nothing
 _FAMILIES = {
     ending: family
@@ -44,8 +45,8 @@ class _Place(NamedTuple):
 
 
 def name_of(url: str) -> Name:
-    place = _place_of(url)
-    return Name(place.slug, _FAMILIES.get(place.ending, "page"), url.partition("?")[2])
+    slug, ending = _split(_plain(_INDEX.sub("", urls.path_of(url)).rpartition("/")[2]))
+    return Name(slug, _FAMILIES.get(ending, "page"), url.partition("?")[2])
 
 
 class Namesakes:
@@ -63,7 +64,9 @@ class Namesakes:
 
     def best_fits(self, dead: str) -> list[str]:
         """Only a single one is evidence."""
-        name, old = name_of(dead), _place_of(dead)
+        if not self._index or ((name := name_of(dead)),) not in self._index:
+            return []
+        old = _place_of(dead)
         for folders in _surroundings(old):
             near = self._index.get((name, *folders), {})
             if len(near) > _TOO_COMMON:
@@ -84,12 +87,17 @@ def _preference(url: str) -> tuple[bool, int, str]:
 
 
 def _place_of(url: str) -> _Place:
-    path = _INDEX.sub("", urls.path_of(url))
-    *folders, last = (re.sub(r"[\s_+-]+", "-", unquote(each).casefold()) for each in path.split("/"))
-    slug, _, ending = last.rpartition(".")
-    return (
-        _Place(folders[1:], slug, ending) if slug and ending in _FAMILIES else _Place(folders[1:], last, "")
-    )
+    *folders, last = map(_plain, _INDEX.sub("", urls.path_of(url)).split("/"))
+    return _Place(folders[1:], *_split(last))
+
+
+def _plain(segment: str) -> str:
+    return _GAPS.sub("-", unquote(segment).casefold())
+
+
+def _split(name: str) -> tuple[str, str]:
+    slug, _, ending = name.rpartition(".")
+    return (slug, ending) if slug and ending in _FAMILIES else (name, "")
 
 
 def _fit(old: _Place, new: _Place) -> tuple[bool, int, bool] | None:
