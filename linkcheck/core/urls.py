@@ -92,7 +92,7 @@ def hide_password(text: str) -> str:
 
 def escape_bytes(text: str) -> str:
     """Percent-escape all that is not ASCII, with bytes that are not UTF-8 as they are."""
-    return quote(text, bytes(range(128)), errors="surrogateescape")
+    return text if text.isascii() else quote(text, bytes(range(128)), errors="surrogateescape")
 
 
 def readable(url: str) -> str:

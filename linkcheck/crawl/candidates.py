@@ -1,6 +1,5 @@
 """Once all links are checked: tests the addresses that dead ones may have moved to."""
 
-from linkcheck.core import urls
 from linkcheck.core.facts import Address, Answer, Need
 from linkcheck.crawl.dispatcher import Dispatcher
 from linkcheck.report.judge import Judge
@@ -10,8 +9,7 @@ from linkcheck.scan import Scan
 
 async def try_candidates(scan: Scan, dispatcher: Dispatcher, judge: Judge, moves: Moves) -> None:
     """Each round asks one more thing for each link: a candidate, its host's probe, or the next candidate."""
-    failing = list(scan.store.addresses.linked(working=False))
-    searching = [each for each in failing if urls.is_address(each.url) and moves.has_candidates(each.url)]
+    searching = [each for each in scan.store.addresses.failing() if moves.has_candidates(each.url)]
     asked: set[tuple[str, int]] = set()
     while searching and not dispatcher.halted:
         judge.probes.error_page.cache_clear()

@@ -22,6 +22,7 @@ from linkcheck.report.judge import Decision, Judge
 from linkcheck.scan import Scan
 
 _SAMPLED = Need.LINKED | Need.UNLINKED
+_INLINE = "data:"  # in place of an icon's address
 _MOST_TRIED = 3  # of the sitemaps or icons that a site names
 
 
@@ -65,7 +66,7 @@ class Sampler:
             attempt.sample = await self._draw(home)
 
         extras = self._extras(home)
-        for url in filter(urls.is_address, (url for each in extras.values() for url in each)):
+        for url in (url for each in extras.values() for url in each if url != _INLINE):
             self._scan.frontier.want(url, Need.UNLINKED, depth=0)
         await self._check(attempt.sample.addresses, _SAMPLED, until=method.FIRST_PASS_UNTIL)
         attempt.first = self._seen(attempt.sample.addresses)
@@ -112,7 +113,7 @@ class Sampler:
 
     def _exists(self, url: str) -> bool:
         """One that is in the page itself, or on another host, is taken on trust."""
-        if not urls.is_address(url) or not self._scan.scope.is_own((chain := self._chain_of(url)).final_url):
+        if url == _INLINE or not self._scan.scope.is_own((chain := self._chain_of(url)).final_url):
             return True
         return bool(chain.answer and chain.answer.works and not content.is_html(chain.answer.content_type))
 
@@ -172,7 +173,7 @@ def _icons_of(document: Document) -> Iterable[str]:
     for source, links in document.links.items():
         for raw, url in zip(links.raws, document.addresses(source), strict=True) if source.is_icon else ():
             if raw.startswith("data:image/") or (url and not isinstance(url, Invalid)):
-                yield url or "data:"
+                yield url or _INLINE
 
 
 def _may_pass(decision: Decision) -> bool:

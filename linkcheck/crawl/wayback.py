@@ -47,7 +47,7 @@ async def ask_the_archive(crawler: Crawler, judge: Judge, suggestions: Suggestio
 
 def _without_answer(scan: Scan, judge: Judge, suggestions: Suggestions) -> Iterator[tuple[Address, Decision]]:
     """Those that it would not answer for come last, or a few could use up every scan's patience."""
-    failing = scan.store.addresses.linked(working=False)
+    failing = scan.store.addresses.failing()
     for address in sorted(failing, key=lambda each: scan.store.captures.last_asked(each.url)):
         decision = judge.decide(address)
         if (

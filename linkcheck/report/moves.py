@@ -129,8 +129,8 @@ class Moves:
     def _namesakes(self) -> similar.Namesakes:
         """The site's live addresses that have the name of a failing one."""
         addresses, is_own = self._store.addresses, self._scope.is_own
-        failing = {each.url for each in addresses.linked(working=False) if urls.is_address(each.url)}
-        wanted = {similar.name_of(url) for url in failing if is_own(url)}
+        failing = {each.url for each in addresses.failing() if is_own(each.url)}
+        wanted = {similar.name_of(url) for url in failing}
         live = filter(is_own, addresses.linked_and_working())
         files = (file.url for file in self._folder.files()) if self._folder else ()
         named = (url for url in chain(live, files) if similar.name_of(url) in wanted)

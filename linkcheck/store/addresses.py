@@ -108,6 +108,12 @@ class Addresses:
         query = f"SELECT {_ADDRESS} FROM {_LINKED} AND fault IS NOT '{Fault.INVALID_URL}' ORDER BY id"
         return (Address(*row) for row in self._db.execute(query, (self._scan,)))
 
+    def failing(self) -> Iterator[Address]:
+        """Valid links that were asked, and did not simply answer with success."""
+        query = f"""SELECT {_ADDRESS} FROM {_LINKED} AND address NOTNULL
+            AND fault IS NOT '{Fault.INVALID_URL}' AND NOT ({_PLAINLY_WORKS})"""
+        return (Address(*row) for row in self._db.execute(query, (self._scan,)))
+
     def linked_and_working(self) -> Iterator[str]:
         """Those that answered with success, and not through a redirect."""
         return self._answered(f"needs & {Need.LINKED} AND {_SUCCEEDED}")

@@ -86,7 +86,7 @@ def main(pages=10_000, *names):
         if shutil.which("linkinator"):
             peer = [
                 "linkinator",
-                f"{site}/page/0",
+                f"{site}/",  # it stays below its start
                 "--recurse",
                 "--skip",
                 "^(?!http://127)",
