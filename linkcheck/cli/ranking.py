@@ -63,7 +63,7 @@ def rank(site_list: Path, out: Path, cache_days: str, flags: Given, debug: bool)
     try:
         if work:
             run_errands(new_process(debug), work)
-        entries = outputs.ranked(records.values())
+        entries = outputs.ranked(_each_site_once(records))
         write_files(
             {out / f"ranking.{form}": partial(write, entries) for form, write in outputs.WRITERS.items()}
         )
@@ -75,6 +75,13 @@ def rank(site_list: Path, out: Path, cache_days: str, flags: Given, debug: bool)
 
 def _now() -> datetime:
     return datetime.now(UTC)
+
+
+def _each_site_once(records: dict[str, SiteRecord]) -> Iterator[SiteRecord]:
+    for name, record in records.items():
+        site = urls.site_of(record.result.home) if record.result else name
+        is_doubled = site != name and site in records and records[site].result
+        yield method.yielding_to(record, site) if is_doubled else record
 
 
 def _table(entries: list[outputs.Entry]) -> Iterator[Line]:

@@ -17,10 +17,10 @@ _SECRET_PARAMETER = re.compile(
 )
 
 
-def holds_a_secret(url: str) -> bool:
-    """By the look of it, or of an address that is nested in it."""
+def holds_a_secret(url: str, shortest: int = 0) -> bool:
+    """By the look of it, or of an address that is nested in it. `shortest` is for a parameter's value."""
     target = unquote(unquote(urls.target_of(url)))
-    names = re.findall(r"[?&;]([^?&;=]+)=", target)
+    names = re.findall(rf"[?&;]([^?&;=]+)=(?=[^&;]{{{shortest}}})", target)
     has_login = re.search(r"//[^/?#&]*@", target)
     return HIDDEN in url or bool(has_login) or any(map(_SECRET_PARAMETER.search, names))
 

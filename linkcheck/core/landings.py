@@ -18,6 +18,8 @@ _HOME_PATH = re.compile(
 _DOMAIN_MARKET = re.compile(
     r"https?://([^/]+\.)?(sedo|sedoparking|dan|afternic|hugedomains|buydomains|atom|forsale\.godaddy)\.com/"
 )
+_INDEX_FILE = re.compile(r"/(index|default)\.\w+$", re.IGNORECASE)
+_ERROR_NAME = re.compile(r"(error[-_]?)?(404|410|(page[-_]?)?not[-_]?found)")
 _SWITCH = re.compile(r"/(set|switch|change)?[-_]?(lang|language|locale|currency)\b", re.IGNORECASE)
 
 
@@ -59,10 +61,22 @@ def climbs_to_its_section(chain: Chain) -> bool:
     asked = suspect_hop(chain)
     if asked is None or chain.fragment or urls.site_of(asked) != urls.site_of(chain.final_url):
         return False
-    section = urls.path_of(chain.final_url).rstrip("/")
-    below = urls.path_of(asked).removeprefix(section)
-    is_below = urls.path_of(asked).startswith(f"{section}/")
+    section = _INDEX_FILE.sub("", _without_language(chain.final_url)).rstrip("/")
+    below = _without_language(asked).removeprefix(section)
+    is_below = _without_language(asked).startswith(f"{section}/")
     return is_below and not (_HOME_PATH.fullmatch(below) or re.fullmatch(r"(/page)?/1/?", below))
+
+
+def _without_language(url: str) -> str:
+    return "/".join(segment for segment in urls.path_of(url).split("/") if not is_language(segment))
+
+
+def is_named_like_an_error(old: str, new: str) -> bool:
+    """Such as /404.html or /not-found/a, but not /v2/status/404 for /status/404."""
+    before, after = (
+        {part.lower().partition(".")[0] for part in urls.path_of(url).split("/")} for url in (old, new)
+    )
+    return any(map(_ERROR_NAME.fullmatch, after - before))
 
 
 def is_among(url: str, soft_404s: tuple[str, ...]) -> bool:

@@ -85,6 +85,18 @@ def apply(record: SiteRecord, attempt: Attempt, now: datetime) -> SiteRecord:
     return SiteRecord(record.site, record.start, result, sample, readings, "verified", today)
 
 
+def yielding_to(record: SiteRecord, site: str) -> SiteRecord:
+    """A name that leads to a site gives up its place once that site is ranked under its own."""
+    reason = f"It leads to {site}, which is ranked under its own name."
+    return SiteRecord(
+        record.site,
+        record.start,
+        last_attempt="inconclusive",
+        attempted_at=record.attempted_at,
+        reason=reason,
+    )
+
+
 def _carried_over(record: SiteRecord, sample: Sample, now: datetime) -> dict[str, Reading]:
     earlier = record.sample
     if earlier is None or (earlier.method, earlier.home) != (sample.method, sample.home):  # a new baseline

@@ -21,7 +21,6 @@ from linkcheck.report.redirects import Redirects, objection_to, of_redirect
 from linkcheck.store.store import Store
 
 _TRIES = 3  # for each link, of the user's rules and again of the learned ones
-_ERROR_NAME = re.compile(r"(error[-_]?)?(404|410|error|(page[-_]?)?not[-_]?found)(\.\w+)?", re.IGNORECASE)
 
 
 class Candidate(NamedTuple):
@@ -77,16 +76,25 @@ class Moves:
     def _by_redirect(self, address: Address, decision: Decision) -> Search:
         """A landing place with nothing of the link's name in it may be an error page, so that is read."""
         suggestion, chain = of_redirect(address, decision), decision.chain
-        if not (suggestion.url and address.url in self.redirects.suspects and chain.answer):
+        if not (suggestion.url and chain.answer):
             return Search(suggestion, [], [])
         text = self._store.documents.text_of(chain.final_url)  # of an own page, kept if it says "not found"
-        if not (text or chain.answer.read_for & Need.PAGE) and content.is_html(chain.answer.content_type):
+        is_unread = not (text or chain.answer.read_for & Need.PAGE) and content.is_html(
+            chain.answer.content_type
+        )
+        if is_unread and address.url in self.redirects.suspects:
+            unasked = []
             try:
                 text = self._judge.probes.text(chain.final_url)
             except UnaskedError as question:
-                untested = leave("It redirects for good, but the page that it leads to could not be read.")
-                return Search(untested, [], [(question.url, question.needs)])
-        if objection := (text and _objection_to_words(text)) or _objection_to_name(chain.final_url):
+                unasked.append((question.url, question.needs))
+            if text is None:
+                return Search(
+                    leave("It redirects for good, but the page that it leads to could not be read."),
+                    [],
+                    unasked,
+                )
+        if text and (objection := _objection_to_words(chain.final_url, text)):
             return Search(leave(f"It redirects for good, but to a page that {objection}."), [], [])
         return Search(suggestion, [], [])
 
@@ -179,14 +187,15 @@ class Moves:
             return "could not be told from an error page"
         if probes.likeness(url, text) is not Likeness.OTHER:
             return "shows the same as a made-up address does"
-        return _objection_to_words(text)
+        return _objection_to_words(url, text)
 
 
-def _objection_to_words(text: PageText) -> str | None:
+def _objection_to_words(url: str, text: PageText) -> str | None:
     if text.for_sale:
         return "is for sale"
-    return "says that nothing was found" if says_not_found(f"{text.title} {text.heading}") else None
-
-
-def _objection_to_name(url: str) -> str | None:
-    return "is named like an error page" if _ERROR_NAME.fullmatch(landings.last_segment(url)) else None
+    headline = f"{text.title} {text.heading}".lower()
+    # An article on "command not found" has those words in its address too.
+    is_its_topic = (
+        sum(word in headline for word in re.findall(r"\w{3,}", landings.last_segment(url).lower())) >= 3
+    )
+    return "says that nothing was found" if says_not_found(headline) and not is_its_topic else None

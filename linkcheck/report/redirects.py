@@ -12,6 +12,7 @@ from linkcheck.report.judge import Decision, Judge
 from linkcheck.store.store import Store
 
 MANY_LINKS = 3
+_SHORTEST_TOKEN = 12  # ?code=DE and ?author_id=5 are none
 _MOST_SHOWN = 50
 
 
@@ -35,9 +36,11 @@ def objection_to(old: Address, new: Decision) -> str | None:
     assert answer
     if landings.loses_its_page(old.url, url, new.chain.fragment):
         return "leads to a home page"
+    if landings.is_named_like_an_error(old.url, url):
+        return "leads to what is named like an error page"
     if landings.climbs_to_its_section(new.chain):
         return "leads to the top of its section"
-    if new.chain.moved and holds_a_secret(url) and not holds_a_secret(new.chain.url):
+    if new.chain.moved and holds_a_secret(url, _SHORTEST_TOKEN) and not holds_a_secret(new.chain.url):
         return "leads to an address that seems to be signed, or to hold a session"
     if not old.needs & Need.PAGE and content.is_html(answer.content_type):
         return "leads to a web page, not a file"

@@ -154,6 +154,8 @@ def test_names_that_lead_elsewhere(web, scan):
     assert "which is in the list as main.test" in ranking["one"]["reason"]
     assert (len(web.methods("main/p0")), web.visits_to("other"), ranking["main"]["icon"]) == (2, [], False)
     assert ranking["main"]["unknown_links"][0]["answer"] == "Leads to another site"
+    ranking = rank(scan, [moved_away, web.url("new/")])
+    assert (ranking["new"]["score"], ranking["old"]["score"]) == (100, None)
 
 
 def test_when_a_sample_is_drawn_anew(web, scan):

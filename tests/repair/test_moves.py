@@ -17,6 +17,11 @@ def rule(old, new):
 
 def test_only_a_permanent_redirect_to_the_same_sort_of_thing_is_a_move(web, scan):
     new, theirs = web.page("/new"), web.page("other/new")
+    article = web.serve("/command-not-found?author_id=5", body='<title>On "command not found"</title>')
+
+    def only_to_head(visit):
+        return Serve(status=200 if visit.method == "HEAD" else 404)
+
     expected = {
         web.serve("/old", moved(web.serve("/older", moved("/new", 308)))): ("move", new),
         web.serve("/part", moved("/new#part")): ("move", f"{new}#part"),
@@ -27,10 +32,17 @@ def test_only_a_permanent_redirect_to_the_same_sort_of_thing_is_a_move(web, scan
         web.serve("/deep/page", moved("/")): ("leave", None),
         web.serve("/docs/gone", moved(web.page("/docs/"))): ("leave", None),
         web.serve("/docs/index.html", moved("/docs/")): ("move", web.url("/docs/")),
-        web.serve("other/file", moved(web.page("other/file?X-Amz-Signature=1"))): ("leave", None),
+        web.serve("other/file", moved(web.page("other/file?X-Amz-Signature=0123456789abcdef"))): (
+            "leave",
+            None,
+        ),
         web.serve("/lost", moved(web.serve("/oops", body="<title>Page not found</title>"))): ("leave", None),
         web.serve("other/1", moved(web.serve("park/p", body="This domain is for sale"))): ("leave", None),
         web.serve("other/2", moved(web.page("other/404.html"))): ("leave", None),
+        web.serve("/kb/gone", moved(web.page("/en/kb/index.html"))): ("leave", None),
+        web.serve("/c/old", moved(web.page("/404/c/old"))): ("leave", None),
+        web.serve("other/3", moved(web.serve("other/x", only_to_head))): ("leave", None),
+        web.serve("/7", moved(article)): ("move", article),
         web.serve("/logout", moved("/new")): ("leave", None),
         web.serve("other/busy", status=503): ("leave", None),
         web.serve("other/closed", status=403): ("leave", None),
@@ -48,7 +60,7 @@ def test_only_a_permanent_redirect_to_the_same_sort_of_thing_is_a_move(web, scan
         "guess": False,
         "evidence": "It redirects there for good (301, then 308).",
     }
-    assert result.report["stats"]["replaceable"] == 5
+    assert result.report["stats"]["replaceable"] == 6
     assert {line["suggested_url"] for line in result.csv if line["url"] == web.url("/old")} == {new}
 
 

@@ -174,3 +174,16 @@ def test_another_name_does_not_get_round_a_sites_limit(web, ada, run_job):
     assert "measured a moment ago" in reason_for("two")
     assert "measured a moment ago" in text_of(ada.post("/ranking/", {"site": web.home}))
     assert web.methods("/0") == ["GET"]
+
+
+def test_a_name_that_leads_to_a_site_yields_to_it(web, ada, run_job):
+    web.page("/", *(web.page(f"/{n}") for n in range(10)))
+    alias = scored(ada, web.url("old/"))
+    alias.keep(measured(alias.record, 1, [*SOUND, "gg"], home=web.home))
+
+    ada.post("/ranking/", {"site": web.home})
+    run_job()
+
+    assert [entry["site"] for entry in Client().get("/ranking.json").json()["sites"]] == [
+        f"site.test:{web.port}"
+    ]

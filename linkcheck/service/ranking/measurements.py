@@ -89,6 +89,9 @@ def finish(measurement: Measurement, attempt: Attempt, private_error: str = "") 
     record = method.apply(ranked.record, attempt, timezone.now())
     if not ranked.is_removed:
         ranked.keep(record, was_reached=not attempt.error)
+    if ranked.measured_site == ranked.name:
+        for alias in RankedSite.objects.filter(measured_site=ranked.name).exclude(pk=ranked.pk):
+            alias.keep(method.yielding_to(alias.record, ranked.name))
     measurement.end(
         Job.State.FAILED if record.reason else Job.State.DONE, private_error or record.reason or ""
     )
