@@ -36,6 +36,7 @@ class Frontier:
         self._held_back_hosts: set[str] = set()
         self.pages_left = options.max_pages or math.inf
         self._early_sitemaps_left = 20  # read before `max_requests` runs out, to tell the site's size
+        self.is_final = False  # what is wanted from here on must not change how much of the site is checked
         self._links_found = 0
         self._last_link_id = math.inf  # the last within `max_links`
 
@@ -45,7 +46,7 @@ class Frontier:
         if address is None:
             return self._add(url, needs, depth, hops)
         asks_more = needs & ~address.needs or depth < address.depth or hops < address.hops
-        if asks_more and not isinstance(url, Invalid):
+        if asks_more and not isinstance(url, Invalid) and not (self.is_final and self._is_decided(address)):
             self._strengthen(address, needs, depth, hops)
         return address
 
@@ -144,6 +145,11 @@ class Frontier:
         if reading & Need.PAGE and (self._page_limit(depth) or self._is_a_file_so_far(url)):
             return reading & ~Need.MARKUP
         return reading
+
+    def _is_decided(self, address: Address) -> bool:
+        """More needs could lift the reason why it was skipped, or have its links followed after all."""
+        is_own_page = address.needs & Need.PAGE and self._scope.is_own(address.url)
+        return bool(is_own_page or self._addresses.why_skipped(address.url))
 
     def _is_a_file_so_far(self, url: str) -> bool:
         return content.names_a_file(url) and self._addresses.answer_of(url) is None

@@ -9,6 +9,7 @@ from linkcheck.scan import Scan
 
 async def try_candidates(scan: Scan, dispatcher: Dispatcher, judge: Judge, moves: Moves) -> None:
     """Each round asks one more thing for each link: a candidate, its host's probe, or the next candidate."""
+    scan.frontier.is_final = True
     searching = [each for each in scan.store.addresses.failing() if moves.has_candidates(each.url)]
     asked: set[tuple[str, int]] = set()
     while searching and not dispatcher.halted:

@@ -224,3 +224,17 @@ def test_trouble_with_candidates_changes_no_verdict(web, scan):
     result = scan(rules="rules.toml")
 
     assert (result.rows.keys(), result.ending) == (set(dead), (True, None))
+
+
+def test_a_candidate_lifts_no_reason_to_skip_an_address(web, scan):
+    capped = [web.page(f"/list?n={n}") for n in range(3)]
+    web.page(
+        "/", *capped, "/old-list", "/old-form", html=f'<a href="{web.page("/form")}" data-method="post">x</a>'
+    )
+    web.serve("/via", moved(capped[2]))
+    scan.write({"rules.toml": rule(web.url("/old-list"), "/via") + rule(web.url("/old-form"), "/form")})
+
+    result = scan(rules="rules.toml", max_variants=2)
+
+    assert result.not_checked == {capped[2]: "query_variants", web.url("/form"): "unsafe"}
+    assert (result.ending, web.methods("/form")) == ((False, "max_variants"), [])
