@@ -38,7 +38,7 @@ class _Job:
         self._client = client
         self._folder = folder
         self._tally = Tally()
-        self._can_be_stopped = self._was_interrupted = self._has_crashed = False
+        self._can_be_stopped = self._has_crashed = False
         self._crawler: Crawler | None = None
         self._last_batch: tuple[Kind, Any] = (Kind.RELEASE, None)
         self._outbox = Outbox(client, folder, self._tally, self._stop)
@@ -86,14 +86,15 @@ class _Job:
     def _attach(self, crawler: Crawler) -> None:
         self._crawler = crawler
         crawler.signals.connect(self._opened, signals.spider_opened)
-        crawler.signals.connect(self._closed, signals.spider_closed)
 
     def _opened(self) -> None:
         self._can_be_stopped = True
         self._sending = asyncio.create_task(self._keep_sending_facts())
 
-    def _closed(self, reason: str) -> None:
-        self._was_interrupted = reason == "shutdown" and not self._has_crashed
+    @property
+    def _was_interrupted(self) -> bool:
+        has_begun = self._crawler and self._crawler.spider
+        return bool(has_begun and self._scan.was_interrupted and not self._has_crashed)
 
     def _stop(self) -> None:
         """As Ctrl-C does, and only once. It is called from the outbox's thread."""

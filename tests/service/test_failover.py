@@ -59,10 +59,11 @@ def two_nodes(postgres, make_service, make_node, site):
     return api, number, *sorted(nodes, key=lambda node: -node.jobs)
 
 
-def test_a_killed_node_is_replaced(two_nodes, site, scan):
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT], ids=["kill -9", "Ctrl-C"])
+def test_a_node_that_ends_is_replaced(two_nodes, site, scan, ending):
     api, number, busy, idle = two_nodes
 
-    busy.kill()
+    busy.signal(ending)
 
     wait_until(lambda: idle.jobs)
     assert_as_unbroken(api, number, site, scan)

@@ -1,7 +1,7 @@
 import json
 import re
 
-from linkcheck.service.models import Scan
+from linkcheck.service.models import Scan, StoreBatch
 from tests.support.web import Serve, anchors, moved
 
 
@@ -109,3 +109,15 @@ def test_a_change_through_the_api_leaves_the_rest(ada):
         "weekly",
     )
     assert ada.api("PATCH", f"/projects/{project.pk}", start="other.test").status_code == 422
+
+
+def test_an_admin_replaces_a_damaged_store_and_the_reports_stay(web, ada, run_scan, admin_client):
+    web.page("/", "/gone")
+    project = ada.project(web.home)
+    first = run_scan(project)
+    StoreBatch.objects.update(packed=b"damaged")
+    assert run_scan(project).state == "failed"
+
+    admin_client.post("/admin/service/project/", {"action": "forget_facts", "_selected_action": project.pk})
+
+    assert listed(ada, run_scan(project)) == listed(ada, first) == ["gone"]
