@@ -16,11 +16,8 @@ _RATE_SECONDS = 5
 
 def show(lines: Iterable[Line]) -> None:
     if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
-        try:
+        with piped_output():
             terminal.write_plain((text for _, text in lines), sys.stdout)
-            sys.stdout.flush()
-        except BrokenPipeError:  # as after `| head`, which must not change the exit status
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return
     from rich.console import Console  # a piped run is spared the import
     from rich.text import Text
@@ -28,6 +25,16 @@ def show(lines: Iterable[Line]) -> None:
     console = Console(soft_wrap=True)  # an address that is broken over lines cannot be clicked
     for style, text in lines:
         console.print(Text(terminal.printable(text), style))
+
+
+@contextmanager
+def piped_output() -> Iterator[None]:
+    """A reader that has gone, as after `| head`, must not change the exit status."""
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @contextmanager

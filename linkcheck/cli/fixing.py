@@ -1,6 +1,5 @@
 """`linkcheck fix`"""
 
-import os
 import sys
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -13,7 +12,7 @@ from linkcheck.fix.moves import Moves
 from linkcheck.fix.plan import Change, Planner
 from linkcheck.fix.sources import SourceError, Tree
 from linkcheck.formats.terminal import write_plain
-from linkcheck.store.past_scans import reported_scans
+from linkcheck.store.past_scans import reported_scan
 
 NOT_ALL_WRITTEN = 1  # the exit status
 
@@ -24,10 +23,7 @@ def fix(
     """Returns the exit status. Raises ScanError."""
     tree = Tree(folder)
     out = _find_store(site, config)
-    with reported_scans(out) as scans:
-        scan = scans.get(max(scans) if number is None else number)
-        if scan is None:
-            raise ScanError(f"{out} holds no scan {number}: it has {min(scans)} to {max(scans)}.")
+    with reported_scan(out, number) as scan:
         assert scan.record.summary
         moves = Moves(scan.record.summary, scan.findings, guesses)
         plan = Planner(scan, moves, tree).plan()
@@ -68,8 +64,5 @@ def _show_diff(changes: list[Change], name_of: summary.Namer) -> None:
     if sys.stdout.isatty():
         display.show(line for change in changes for line in diff.as_lines(change, name_of(change.file)))
         return
-    try:
+    with display.piped_output():
         sys.stdout.buffer.writelines(diff.as_patch(change, name_of(change.file)) for change in changes)
-        sys.stdout.flush()
-    except BrokenPipeError:  # as after `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -17,7 +17,7 @@ from linkcheck.formats.view import Report
 from linkcheck.report import export
 from linkcheck.report.build import stored_report
 from linkcheck.store import database
-from linkcheck.store.past_scans import reported_scans
+from linkcheck.store.past_scans import reported_scan, reported_scans
 from linkcheck.store.store import EarlierScan
 
 _BY_ENDING = {
@@ -59,10 +59,7 @@ def write_report(
     out: Path, number: int | None, form: str | None, output: Path | None, everything: bool
 ) -> None:
     form = _choose_format(form, output, everything)
-    with reported_scans(out) as scans:
-        scan = scans.get(max(scans) if number is None else number)
-        if scan is None:
-            raise ScanError(f"{out} holds no scan {number}: it has {min(scans)} to {max(scans)}.")
+    with reported_scan(out, number) as scan:
         if everything:
             _emit(_exporter(scan, form), output)
         elif form != "terminal":

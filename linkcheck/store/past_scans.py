@@ -1,4 +1,4 @@
-"""A site's store, opened to write its reports again."""
+"""A site's store, opened to read its reports again."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -27,3 +27,13 @@ def reported_scans(folder: Path) -> Iterator[dict[int, EarlierScan]]:
             yield scans
         except sqlite3.DatabaseError as error:
             raise database.explain(folder, error) from None
+
+
+@contextmanager
+def reported_scan(folder: Path, number: int | None) -> Iterator[EarlierScan]:
+    """The latest, if there is no number. Raises ScanError."""
+    with reported_scans(folder) as scans:
+        scan = scans.get(max(scans) if number is None else number)
+        if scan is None:
+            raise ScanError(f"{folder} holds no scan {number}: it has {min(scans)} to {max(scans)}.")
+        yield scan

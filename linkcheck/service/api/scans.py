@@ -9,7 +9,7 @@ from pydantic import create_model
 
 from linkcheck.service import access, marks, scans
 from linkcheck.service.api.schemas import FieldError, Items, MarkIn, Paging, ScanInFull, ScanOut
-from linkcheck.service.models import Finding, Place, Scan
+from linkcheck.service.models import Finding, Scan
 from linkcheck.service.queue import scheduler
 from linkcheck.service.reports import exports, query, stored
 
@@ -78,10 +78,8 @@ def list_rows(request: HttpRequest, scan_id: int, asked: Query[RowQuery]) -> Ite
 @router.get("/scans/{scan_id}/rows/{slug:key}/places", response=Items)
 def list_places(request: HttpRequest, scan_id: int, key: str, paging: Query[Paging]) -> Items:
     finding = access.finding(request, scan_id, key)
-    places = Place.objects.filter(report=finding.report, finding=finding.number).order_by("pk")
-    wanted = places.values_list(*stored.PLACE_FIELDS)[paging.offset : paging.offset + paging.limit]
-    found = stored.occurrences_of(finding.report, wanted).get(finding.number, [])
-    return Items(count=places.count(), items=[place._asdict() for place in found])
+    found = stored.places_of(finding, paging.offset, paging.limit)
+    return Items(count=stored.row_of(finding).occurrence_count, items=[place._asdict() for place in found])
 
 
 @router.put("/scans/{scan_id}/rows/{slug:key}/mark", response=dict[str, Any])

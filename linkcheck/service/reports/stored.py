@@ -38,6 +38,12 @@ def occurrences_of(report: Report, places: Iterable[tuple[Any, ...]]) -> dict[in
     return found
 
 
+def places_of(finding: Finding, offset: int, limit: int) -> list[Occurrence]:
+    places = Place.objects.filter(report=finding.report_id, finding=finding.number).order_by("pk")
+    wanted = places.values_list(*PLACE_FIELDS)[offset : offset + limit]
+    return occurrences_of(finding.report, wanted).get(finding.number, [])
+
+
 def whole(report: Report) -> view.Report:
     reader, counts = _Reader(report), report.counts
     return view.Report(

@@ -120,12 +120,12 @@ def _drawn(template: str, report: view.Report, **context: Any) -> str:
 def row(request: HttpRequest, scan_id: int, key: str) -> HttpResponse:
     """All places of one row."""
     finding = access.finding(request, scan_id, key)
-    places = Place.objects.filter(report=finding.report, finding=finding.number).order_by("pk")
-    paging = Paginator(places.values_list(*PLACE_FIELDS), _PLACES_A_PAGE).get_page(request.GET.get("page"))
+    shown = stored.row_of(finding)
+    paging = Paginator(range(shown.occurrence_count), _PLACES_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "scan": finding.report.scan,
-        "row": stored.row_of(finding),
-        "places": stored.occurrences_of(finding.report, paging.object_list).get(finding.number, []),
+        "row": shown,
+        "places": stored.places_of(finding, (paging.number - 1) * _PLACES_A_PAGE, _PLACES_A_PAGE),
         "paging": paging,
     }
     return render(request, "service/row.html", context)
