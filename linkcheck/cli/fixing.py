@@ -1,7 +1,10 @@
 """`linkcheck fix`"""
 
+import signal
 import sys
+import threading
 from functools import partial
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from linkcheck.cli import display
@@ -28,23 +31,35 @@ def fix(
         moves = Moves(scan.record.summary, scan.findings, guesses)
         plan = Planner(scan, moves, tree).plan()
 
-    failures: dict[PurePosixPath, str] = {}
-    for change in plan.changes if write else ():
-        try:
-            tree.write(change.file, change.before, change.after)
-        except SourceError as error:
-            failures[change.file] = str(error)
-    changes = [change for change in plan.changes if change.file not in failures]
+    changes, failures = _write(tree, plan.changes) if write else (plan.changes, {})
+    left = len(plan.changes) - len(changes) - len(failures)
 
     name_of = partial(_name_of, tree.root)
     _show_diff(changes, name_of)
     closing = [
         *summary.left_over(plan, moves, name_of),
+        *summary.generated(tree.generated if plan.not_found else {}, name_of),
         *summary.files("Not written", failures, name_of),
+        *summary.interrupted(changes, left, name_of),
         summary.verdict(changes, write),
     ]
     write_plain(closing, sys.stderr)
-    return NOT_ALL_WRITTEN if failures else 0
+    return NOT_ALL_WRITTEN if failures or left else 0
+
+
+def _write(tree: Tree, changes: list[Change]) -> tuple[list[Change], dict[PurePosixPath, str]]:
+    """Returns those that were written, and why others failed. Ctrl-C ends it between two files."""
+    written, failures, is_stopped = [], {}, threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: is_stopped.set())
+    for change in takewhile(lambda _: not is_stopped.is_set(), changes):
+        try:
+            tree.write(change.file, change.before, change.after)
+        except SourceError as error:
+            failures[change.file] = str(error)
+        else:
+            written.append(change)
+    return written, failures
 
 
 def _find_store(site: str | None, config: Path | None) -> Path:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from w3lib.encoding import html_to_unicode, read_bom
 
 from linkcheck.core.errors import ScanError
+from linkcheck.fix.generated import Ignored, is_built
 from linkcheck.fix.syntax import READERS
 from linkcheck.store import database
 
@@ -44,15 +45,20 @@ class Tree:
         self.root = folder.resolve()
         self.files: list[PurePosixPath] = []
         self.skipped: dict[PurePosixPath, str] = {}
-        folders = [PurePosixPath()]
-        for each in folders:
+        self.generated: dict[PurePosixPath, str] = {}  # and how that is known
+        # In a built folder that is named all the same, every file is meant.
+        ignored = None if is_built(self.root) else Ignored.at(self.root)
+        folders = [(PurePosixPath(), ignored)]
+        for each, ignored in folders:
             try:
-                folders += self._enter(each)
+                folders += self._enter(each, ignored and ignored.within(self.root / each))
             except OSError as error:
                 self.skipped[each] = f"it cannot be read ({error.strerror})"
         self.files.sort()
 
-    def _enter(self, folder: PurePosixPath) -> list[PurePosixPath]:
+    def _enter(
+        self, folder: PurePosixPath, ignored: Ignored | None
+    ) -> list[tuple[PurePosixPath, Ignored | None]]:
         """Notes its files, and returns its folders."""
         with os.scandir(self.root / folder) as listing:
             entries = {entry.name: entry for entry in listing}
@@ -69,9 +75,15 @@ class Tree:
                 target = Path(os.path.realpath(entry))
                 if (is_source or target.is_dir()) and not target.is_relative_to(self.root):
                     self.skipped[folder / name] = "it is a symbolic link that leads out of the folder"
+            elif not (entry.is_dir() or (is_source and entry.is_file())):
+                continue
+            elif ignored and ignored.holds(Path(entry), entry.is_dir()):
+                self.generated[folder / name] = "git ignores it"
+            elif ignored and entry.is_dir() and is_built(Path(entry)):
+                self.generated[folder / name] = "a generator builds it"
             elif entry.is_dir():
-                folders.append(folder / name)
-            elif is_source and entry.is_file():
+                folders.append((folder / name, ignored))
+            else:
                 self.files.append(folder / name)
         return folders
 

@@ -8,6 +8,7 @@ from linkcheck.fix.plan import Change, Plan
 from linkcheck.formats.view import counted
 
 Namer = Callable[[PurePosixPath], str]
+_MOST_GENERATED = 10
 
 
 def left_over(plan: Plan, moves: Moves, name_of: Namer) -> Iterator[str]:
@@ -37,6 +38,21 @@ def files(title: str, reasons: Mapping[PurePosixPath, str], name_of: Namer) -> I
     if reasons:
         yield f"{title}: {counted(len(reasons), 'file')}"
         yield from (f"  {name_of(file)}: {reason}" for file, reason in sorted(reasons.items()))
+
+
+def generated(reasons: Mapping[PurePosixPath, str], name_of: Namer) -> Iterator[str]:
+    if reasons:
+        yield "Left alone, as the next build would undo a change. To edit a folder of these, name it itself:"
+        listed = sorted(reasons.items(), key=lambda each: (len(each[0].parts), each[0]))
+        yield from (f"  {name_of(path)}: {reason}" for path, reason in listed[:_MOST_GENERATED])
+        if more := listed[_MOST_GENERATED:]:
+            yield f"  and {len(more):,} more"
+
+
+def interrupted(written: list[Change], left: int, name_of: Namer) -> Iterator[str]:
+    if left:
+        yield f"Stopped with {counted(left, 'file')} left to change: run it again for those."
+        yield from (f"  changed: {name_of(change.file)}" for change in written)
 
 
 def verdict(changes: list[Change], is_written: bool) -> str:
