@@ -1,9 +1,7 @@
 """The frontier: what was found and not yet answered, and pages that were tested but not yet read."""
 
-import asyncio
 import math
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 
 from linkcheck.core import content, urls
 from linkcheck.core.chains import MAX_HOPS
@@ -29,9 +27,6 @@ class Frontier:
         self._announce = announce
         self._cache: dict[str, Address] = {}
         self._busy: dict[str, Address] = {}  # being asked for right now
-        self._borrowed: dict[str, list[Address]] = {}  # by the address whose redirects pass through them
-        self._settled: dict[str, asyncio.Event] = {}
-        self._failed_with_cookies: set[str] = set()
         self._depths_in_reading: dict[str, int] = {}
         self._held_back_hosts: set[str] = set()
         self.pages_left = options.max_pages or math.inf
@@ -66,6 +61,13 @@ class Frontier:
             self._addresses.forget_answer(address.url)
             self._ask(address)
 
+    def ask_anew(self, address: Address) -> None:
+        """Its answer, or the reason why it has none, does not hold any more."""
+        address = self._cache.get(address.url) or self._cached(address)
+        self._addresses.forget_answer(address.url)
+        self._addresses.update(address)
+        self._ask(address)
+
     def take(self, host: str) -> Address | None:
         """The host's next address, nearest first. It is the caller's until `settle`."""
         waiting = self._queue.first(host)
@@ -97,39 +99,15 @@ class Frontier:
         self._busy[url] = address
         return address
 
-    async def borrow(self, url: str, owner: Address) -> bool:
-        """Reserve a redirect's target until its owner is settled. False if its known answer will do."""
-        if url in self._busy:
-            # Two chains may wait for each other, so the wait has an end.
-            with suppress(TimeoutError):
-                async with asyncio.timeout(self._options.timeout):
-                    await self._settled.setdefault(url, asyncio.Event()).wait()
-        answer = self._addresses.answer_of(url)
-        if answer and (answer.works or url in self._failed_with_cookies):
-            return False
-        if url not in self._busy:
-            self._borrowed.setdefault(owner.url, []).append(self.reserve(url, 0, owner.depth, _GO_NO_FURTHER))
-        return True
-
-    def adopt(self, answer: Answer, owner: Address) -> Address:
-        """The owner's chain of cookies ended in this answer, which spares its address a test of its own."""
-        target = self.want(answer.url, passed_on(owner.needs), owner.depth, _GO_NO_FURTHER)
-        known = self._addresses.answer_of(target.url)
-        if known is None or (known.works and answer.works and answer.read_for):
-            self._dequeue(target)
-            self._addresses.record(target, answer)
-        if not answer.works and not (known and known.status != answer.status):
-            self._failed_with_cookies.add(target.url)
-        return target
+    def end_of_chain(self, url: str, depth: int) -> Address:
+        """Where a chain with cookies has ended. A direct link to it is asked for itself."""
+        return self.want(url, 0, depth, _GO_NO_FURTHER)
 
     def settle(self, address: Address, answer: Answer | None) -> None:
         """The address's fact is in the store: its answer, or without one, why it was skipped."""
-        self._release(address)
+        del self._busy[address.url]
         if answer:
             self._follow_up(address, answer)
-        for borrowed in self._borrowed.pop(address.url, ()):
-            self._release(borrowed)
-            self._place(borrowed)
         if self._depths_in_reading.pop(address.url, None) is not None:
             while self._held_back_hosts:
                 self._announce(self._held_back_hosts.pop())
@@ -215,7 +193,8 @@ class Frontier:
         elif answer.location and not answer.fault and hops <= MAX_HOPS:
             self.want(answer.location, passed_on(address.needs), address.depth, hops)
         elif answer.works and answer.url != address.url and self._answers_for_itself(answer):
-            self.want(answer.url, passed_on(address.needs), address.depth, _GO_NO_FURTHER)
+            if not answer.via or self._scope.reading(answer.url, address.needs) & ~answer.read_for:
+                self.want(answer.url, passed_on(address.needs), address.depth, _GO_NO_FURTHER)
         elif answer.works:
             self._read_if_unread(address, answer)
 
@@ -240,7 +219,7 @@ class Frontier:
             self._addresses.skip(address, Skip.NOT_INCLUDED)
 
     def _ask(self, address: Address) -> None:
-        if not address.needs:  # only borrowed
+        if not address.needs:  # it only holds the document that a chain with cookies ended in
             return
         why = self._scope.refusal(address.url, address.needs)
         if not why and address.needs & Need.LINKED and address.id > self._last_link_id:
@@ -261,12 +240,8 @@ class Frontier:
     def _dequeue(self, address: Address) -> bool:
         return self._queue.remove(urls.parts_of(address.url).host, address.depth, address.id)
 
-    def _release(self, address: Address) -> None:
-        del self._busy[address.url]
-        if event := self._settled.pop(address.url, None):
-            event.set()
-
 
 def passed_on(needs: int) -> int:
     """What a redirect's target inherits."""
-    return needs & (Need.BODY | Need.UNCAPPED) | Need.SAFE
+    evidence = Need.NAMED | Need.LOADED | Need.TEXT_LINK | Need.BUTTON
+    return needs & (Need.BODY | Need.UNCAPPED | evidence) | Need.SAFE

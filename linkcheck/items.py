@@ -81,6 +81,7 @@ class Summary:
     site_url: str | None = None
     learned_rules: list[dict[str, Any]] = field(default_factory=list)
     landings: list[dict[str, Any]] = field(default_factory=list)
+    withheld: list[dict[str, Any]] = field(default_factory=list)
 
 
 @dataclass

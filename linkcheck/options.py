@@ -7,15 +7,18 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Self, get_type_hints
 from urllib.parse import unquote_to_bytes
 
 from linkcheck import __version__
 from linkcheck.core import urls
+from linkcheck.core.credentials import split_secrets
 from linkcheck.core.errors import ScanError
 from linkcheck.core.failing import FAIL_ON
 from linkcheck.core.staging import Staging
+from linkcheck.core.tokens import Token
 
 PROFILES = ("quick", "full", "sample")
 _LIMITS = ("max_pages", "max_requests", "max_links", "max_depth", "max_variants", "deadline")
@@ -30,6 +33,7 @@ class Start:
     url: str
     login: bytes = field(default=b"", repr=False)  # user:password
     folder: Path | None = None  # a build folder; `url` is where it is taken to be published
+    secrets: tuple[Token, ...] = field(default=(), repr=False)  # parameters that `url` has hidden
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,8 @@ def parse_address(text: str) -> Start:
     if url.protocol not in ("http:", "https:"):
         raise ValueError("an http or https address")
     login = unquote_to_bytes(f"{url.username}:{url.password}") if url.username or url.password else b""
-    return Start(urls.without_credentials(url.href.partition("#")[0]), login)
+    address, secrets = split_secrets(urls.without_credentials(url.href.partition("#")[0]))
+    return Start(address, login, secrets=secrets)
 
 
 def _one_of(*choices: str) -> Callable[[str], str]:
@@ -268,6 +273,15 @@ class Options:
             placeholder="TEXT",
         ),
     ] = field(repr=False)
+    trust: Annotated[
+        tuple[re.Pattern[str], ...],
+        Option(
+            _pattern,
+            "Addresses that this regular expression finds are plain pages, and get the sign-in.",
+            repeatable=True,
+            placeholder="REGEX",
+        ),
+    ]
     allow_networks: Annotated[
         tuple[IpRange, ...],
         Option(
@@ -420,11 +434,18 @@ def going_on(given: Given, options: Options, stopped_by: str | None) -> list[tup
         if stopped_by == "max_variants" and (options.max_variants or 0) >= 1000:
             kept["max_variants"] = [str(10 * (options.max_variants or 1))]
     hidden: dict[str, Callable[[str], str]] = {
-        # A user name alone may be a token.
-        "start": lambda start: _LOGIN.sub(r"\1***@", start) if options.start.login else start,
+        "start": partial(_without_secrets, options.start),
         "header": lambda header: f"{header.partition(':')[0]}: ***",
     }
     return [(name, hidden.get(name, str)(value)) for name, values in kept.items() for value in values]
+
+
+def _without_secrets(start: Start, typed: str) -> str:
+    for name, _ in start.secrets:
+        typed = re.sub(
+            rf"(?<=[?&;]){re.escape(name)}=[^&;#]*", lambda each: each[0].split("=")[0] + "=***", typed
+        )
+    return _LOGIN.sub(r"\1***@", typed) if start.login else typed  # a user name alone may be a token
 
 
 def _folder_name(start: Start) -> str:
@@ -452,7 +473,7 @@ def parse_one(name: str, text: str) -> Any:
     try:
         return _option(name).parse(text.strip())
     except ValueError as error:
-        may_hold_a_secret = name == "header" or (name in ("start", "site_url") and "@" in text)
+        may_hold_a_secret = name == "header" or (name in ("start", "site_url") and re.search("[@?]", text))
         quoted = "" if may_hold_a_secret else f", not {text[:80]!r}"
         raise ScanError(f"The option {name} must be {error}{quoted}.") from None
 

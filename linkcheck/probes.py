@@ -1,6 +1,6 @@
 """Holds a working address against what its host answers to a made-up one."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from linkcheck.core import landings, urls, verdicts
 from linkcheck.core.chains import Chain, follow
@@ -111,9 +111,18 @@ class Probes:
             if probe_text and probe_text.for_sale:
                 return verdicts.PARKED
         likeness = self.likeness(url, text)
+        if likeness in (Likeness.HOME_PAGE, Likeness.NEARLY_HOME_PAGE):
+            if own and self._pages_have_their_own_titles:
+                return verdicts.SHOWS_HOME_PAGE
+            likeness = Likeness.APP_SHELL if likeness is Likeness.HOME_PAGE else Likeness.OTHER
         if likeness is Likeness.APP_SHELL and not is_page:
             return verdicts.READS_AS_MADE_UP  # no script can turn a page into an image
         return None if likeness is Likeness.APP_SHELL and not own else _VERDICTS.get(likeness)
+
+    @cached_property
+    def _pages_have_their_own_titles(self) -> bool:
+        """Then the server tells pages apart, and the home page's title on another page means something."""
+        return self._store.documents.title_count() > 1
 
     def _error_page(self, folder: str) -> ErrorPage | None:
         """None if made-up addresses in the folder get a real error, or only a way to the home page."""

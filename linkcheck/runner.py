@@ -22,11 +22,12 @@ from linkcheck.scan import Scan
 from linkcheck.transport.descriptors import affordable_connections
 
 ERRANDS_AT_ONCE = 128
-_DESCRIPTORS_AN_ERRAND = 8
+_CONNECTIONS_AN_ERRAND = 3  # its two, and one that stands for its store
 
 
 def new_process(debug: bool = False) -> CrawlerProcessBase:
     """For a front other than Scrapy's own command, so with no need of scrapy.cfg."""
+    affordable_connections(1)  # the event loop needs some too
     settings = Settings()
     settings.setmodule(project_settings, "project")
     if debug:
@@ -65,7 +66,9 @@ def run_errands(
 ) -> None:
     """A spider for each, side by side. `on_end` is not called for one that Ctrl-C has ended."""
     waiting, errors = deque(work), list[Exception]()
-    affordable_connections(_DESCRIPTORS_AN_ERRAND * ERRANDS_AT_ONCE)
+    at_once = (
+        affordable_connections(_CONNECTIONS_AN_ERRAND * ERRANDS_AT_ONCE).active // _CONNECTIONS_AN_ERRAND
+    )
 
     def begin_the_next() -> None:
         if waiting:
@@ -88,7 +91,7 @@ def run_errands(
             errors.append(error)
         begin_the_next()
 
-    for _ in range(ERRANDS_AT_ONCE):
+    for _ in range(at_once):
         begin_the_next()
     _start(process)
     if errors:

@@ -12,6 +12,7 @@ from linkcheck.core.repair.rules import Rules
 from linkcheck.core.robots import why_kept_out
 from linkcheck.core.scope import Scope
 from linkcheck.core.soft404 import ErrorPage
+from linkcheck.core.trust import Trust
 from linkcheck.formats.files import require_writable
 from linkcheck.formats.view import Report
 from linkcheck.frontier import Frontier
@@ -57,12 +58,13 @@ class Scan:
             rules = read_rules(options.rules, options.staging)
         self.network = Network(options)
         self.scope = Scope(
+            self.network.credentials,
             options.exclude,
             options.include,
             options.external,
             options.fragments,
             options.inspect,
-            signed_in=bool(self.network.credentials),
+            trust=Trust(options.trust),
             rules=rules,
         )
         self.robots = RobotsFiles()
@@ -87,18 +89,23 @@ class Scan:
 
     def notes(self) -> list[str]:
         """What the reader must know that the stored facts do not tell."""
-        troubles = self.robots.troubles() if self.options.robots else {}
         notes = [
             f"Nothing at {origin} was checked: {why_kept_out(origin, why)}."
-            for origin, why in troubles.items()
+            for origin, why in self._robots_troubles().items()
         ]
         return notes + (self.renderer.notes() if self.renderer else [])
+
+    def _robots_troubles(self) -> dict[str, str]:
+        return self.robots.troubles() if self.options.robots else {}
 
     def save(self) -> None:
         """After a failure, the facts in hand may be half of a whole, and are dropped."""
         if self.failure is None:
             progress = self.store.scan.progress
             progress.requests, progress.back_off = self.network.requests_sent, self.network.hosts.back_off()
+            progress.unread_robots = {
+                f"{origin}/robots.txt": why for origin, why in self._robots_troubles().items()
+            }
             self.store.commit()
 
     def fail(self, error: BaseException) -> None:

@@ -10,7 +10,8 @@ from linkcheck.cli import display
 from linkcheck.core import urls
 from linkcheck.core.errors import ScanError
 from linkcheck.core.failing import CUT_SHORT, FINE
-from linkcheck.formats.files import require_writable, write_files
+from linkcheck.formats.files import require_writable
+from linkcheck.formats.out_folder import OutFolder
 from linkcheck.formats.terminal import Line, write_plain
 from linkcheck.options import Given, Options, parse_one
 from linkcheck.ranking import folder, method, outputs
@@ -64,9 +65,9 @@ def rank(site_list: Path, out: Path, cache_days: str, flags: Given, debug: bool)
         if work:
             run_errands(new_process(debug), work)
         entries = outputs.ranked(_each_site_once(records))
-        write_files(
-            {out / f"ranking.{form}": partial(write, entries) for form, write in outputs.WRITERS.items()}
-        )
+        files = OutFolder(out)
+        files.write({f"ranking.{form}": partial(write, entries) for form, write in outputs.WRITERS.items()})
+        write_plain(files.remarks, sys.stderr)
     except OSError as error:
         raise ScanError(f"Cannot write to {out} ({error.strerror}): choose another --out.") from None
     display.show([*_table(entries), *_closing(out, len(due) - left, len(records) - len(due), left)])

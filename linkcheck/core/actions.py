@@ -1,12 +1,20 @@
-"""Recognises addresses that do something when a signed-in visitor opens them."""
+"""Recognises addresses that name a command.
+
+No list of words is complete, so these only take reasons for trust away. trust.py has those reasons.
+"""
 
 import re
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import unquote
 
 from linkcheck.core import urls
 
+# The names of parameters whose value says what the server is to do.
+ACTION_PARAMETER = re.compile(
+    r"[@:_]?(a|r|act|a[ck]tion|do|op|cmd|command|task|mode|method|route|func)", re.I
+)
 _SIGN_OUT = re.compile(
-    r"\b((log|sign) ?(out|off)|end ?session|abmelden|d[eé]connexion|cerrar sesion)\b|logout"
+    r"\b((log|sign) ?(out|off)|end ?session|abmelden|ausloggen|uitloggen|afmelden|d[eé]connexion"
+    r"|cerrar sesion|wyloguj|logga ut)\b|logout"
 )
 # These are commands even as part of a name, as in deleteUser.
 _STRONG = (
@@ -15,47 +23,53 @@ _STRONG = (
 # These are also everyday words, as in drop-earrings.
 _WEAK = (
     "del|drop|clear|reset|subscribe|enable|disable|activate|approve|unapprove|reject|ban|block|unblock|publish"
-    "|unpublish|restore|vote|upvote|downvote|like|unlike|follow|unfollow"
+    "|unpublish|restore|vote|upvote|downvote|like|unlike|follow|unfollow|unwatch|revert|rollback|lock"
+    "|unlock|edit|create|add|clone|duplicate"
 )
 _COMMAND = re.compile(
-    rf"({_STRONG}|{_WEAK})( id)?|({_STRONG})( \w+){{1,2}}|(\w+ ){{1,2}}({_STRONG})"
-    r"|(delete|remove)(?![dr]|s$)\w+|mark( \w+){0,2} (un)?read"
+    rf"({_STRONG}|{_WEAK})( id)?|({_STRONG})( my| all)? \w+|(\w+ ){{1,2}}({_STRONG})"
+    r"|(delete|remove)(?![dr]|s$)\w+|mark( \w+){0,2} (un)?read|add to \w+|\w+ (new|edit)"
 )
-_ANY_VERB = re.compile(rf"\b({_STRONG}|{_WEAK})\b")
-_CART = re.compile(r"/(cart|basket)/(add|change|update)\b")
-_NONCE = re.compile(r"nonce|csrf|xsrf|token|sesskey|form_key|add[-_]to[-_]cart")
-_NAMES_AN_ACTION = re.compile(r"a|r|act|action|do|op|cmd|task|mode|_?method|route")
+# These are harmless by themselves, and act when they come with a token.
+_CONFIRMATION = re.compile(
+    r"(\w+ )?(confirm(ation)?|verify|activation|accept|decline|opt ?out|unsub|reset|abbestellen|abmelden"
+    r"|d[eé]sinscription|d[eé]sabonner)( \w+)?"
+)
+_ANY_VERB = re.compile(rf"\b({_STRONG}|{_WEAK}|new)\b")
+_CART = re.compile(r"/(cart|basket)/(change|update)\b")
 _DOCUMENT = re.compile(r"\.(html?|pdf|md|txt)$", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]?[a-zé]+|[A-Z]+")
 
 
-def may_act(url: str) -> bool:
-    path, query = unquote(urls.path_of(url)), url.partition("?")[2]
+def signs_out(url: str) -> bool:
+    parts = [*unquote(urls.path_of(url)).split("/"), *(part for pair in urls.query_of(url) for part in pair)]
+    # With more words, it is an article's title.
+    return any(each.count(" ") < 4 and _SIGN_OUT.search(each) for each in map(words_of, parts))
+
+
+def names_a_command(url: str) -> bool:
+    path, query = unquote(urls.path_of(url)), urls.query_of(url)
     segments = path.split("/")
-    if any(map(_signs_out, segments)) or _CART.search(path):
+    if signs_out(url) or _CART.search(path):
         return True
     # /docs/delete.html is a manual's page, but /post/7/delete.html and /delete.html?id=7 are not.
     is_a_document = _DOCUMENT.search(path) and not query and not segments[-2].isdecimal()
-    if not is_a_document and any(_COMMAND.fullmatch(_words(each.partition(".")[0])) for each in segments):
+    if not is_a_document and any(map(_is_a_command, segments)):
         return True
-    return any(_parameter_acts(name, value) for name, value in parse_qsl(query, keep_blank_values=True))
+    return any(
+        _is_a_command(name) or (ACTION_PARAMETER.fullmatch(name) and _ANY_VERB.search(words_of(value)))
+        for name, value in query
+    )
 
 
-def _parameter_acts(name: str, value: str) -> bool:
-    if (
-        _NONCE.search(name.lower())
-        or _signs_out(name)
-        or _signs_out(value)
-        or _COMMAND.fullmatch(_words(name))
-    ):
-        return True
-    return bool(_NAMES_AN_ACTION.fullmatch(name.lower()) and _ANY_VERB.search(_words(value)))
+def acts_with_a_token(text: str) -> bool:
+    """For a segment of a path, or a parameter's name or value."""
+    return _is_a_command(text) or bool(_CONFIRMATION.fullmatch(words_of(text.partition(".")[0])))
 
 
-def _words(text: str) -> str:
+def words_of(text: str) -> str:
     return " ".join(_WORD.findall(text)).lower()
 
 
-def _signs_out(text: str) -> bool:
-    words = _words(text)
-    return words.count(" ") < 4 and bool(_SIGN_OUT.search(words))  # with more, it is an article's title
+def _is_a_command(text: str) -> bool:
+    return bool(_COMMAND.fullmatch(words_of(text.partition(".")[0])))

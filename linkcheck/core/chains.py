@@ -18,6 +18,7 @@ class Chain:
     answer: Answer | None  # None while `final_url` has not been tested
     on_head_alone: list[str]  # the addresses whose redirect no GET has confirmed
     fragment: str = ""  # from a redirect's Location; it replaces the link's own
+    anonymous: bool = False  # one of its redirects answered a request without the credentials
 
     @property
     def moved(self) -> bool:
@@ -39,6 +40,7 @@ def follow(url: str, answer_of: Callable[[str], Answer | None]) -> Chain:
     while (answer := answer_of(chain.final_url)) is not None:
         passed.add(chain.final_url)
         chain.hops += answer.via
+        chain.anonymous |= answer.anonymous and bool(answer.location or answer.via)
         if answer.location and answer.status:
             chain.hops.append(Hop(answer.url, answer.status))
             chain.fragment = answer.detail or chain.fragment

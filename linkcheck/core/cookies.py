@@ -4,9 +4,11 @@ Python's cookie jars drop a cookie that has an odd attribute, which makes a cook
 """
 
 import re
+from datetime import datetime
 from typing import NamedTuple
 
 from linkcheck.core import urls
+from linkcheck.core.pace import http_date
 
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 
@@ -21,7 +23,7 @@ class Jar:
     def __init__(self) -> None:
         self._cookies: dict[_Place, tuple[str, bool]] = {}  # as sent, and whether only over https
 
-    def keep(self, url: str, set_cookie: str) -> None:
+    def keep(self, url: str, set_cookie: str, now: datetime) -> None:
         pair, *rest = set_cookie.split(";")
         attributes = {
             name.strip().lower(): value.strip() for name, _, value in (each.partition("=") for each in rest)
@@ -35,7 +37,7 @@ class Jar:
             path = urls.path_of(url).rpartition("/")[0] or "/"
         name, equals, value = (part.strip() for part in pair.partition("="))
         place = _Place(name if equals else "", f".{domain}" if domain else host, path)
-        if _is_deletion(attributes):
+        if _is_deletion(attributes, now):
             self._cookies.pop(place, None)
         else:
             self._cookies[place] = (name + equals + value, "secure" in attributes)
@@ -56,8 +58,9 @@ def _is_within(host: str, domain: str) -> bool:
     return f".{host}".endswith(domain) if domain.startswith(".") else host == domain
 
 
-def _is_deletion(attributes: dict[str, str]) -> bool:
+def _is_deletion(attributes: dict[str, str], now: datetime) -> bool:
     """A chain lasts seconds, so only an expiry that is meant to delete matters."""
     if re.fullmatch(r"-?\d+", max_age := attributes.get("max-age", "")):
         return max_age.startswith("-") or not max_age.strip("0")
-    return bool(re.search(r"\b(19\d\d|20[01]\d)\b", attributes.get("expires", "")))
+    expires = http_date(attributes.get("expires", ""))
+    return expires is not None and expires <= now

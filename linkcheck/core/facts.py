@@ -50,6 +50,7 @@ NO_CONNECTION: Final = frozenset(
     }
 )
 MAY_PASS: Final = (NO_CONNECTION - {Fault.NO_SUCH_DOMAIN}) | {Fault.TIMEOUT, Fault.RESET, Fault.CUT_OFF}
+_STRAIN: Final = frozenset({Fault.TIMEOUT, Fault.RESET, Fault.CUT_OFF, Fault.REFUSED})
 # Nothing about the address itself was sent, so no other path or method would fare better.
 ORIGIN_FAULTS: Final = NO_CONNECTION | {
     Fault.PRIVATE_ADDRESS,
@@ -69,6 +70,7 @@ class Skip(StrEnum):
     ROBOTS = "robots"
     EXCLUDED = "excluded"
     UNSAFE = "unsafe"
+    NEEDS_SIGN_IN = "needs_sign_in"  # it was asked without the credentials, and turned the scan away
     NOT_INCLUDED = "not_included"
     OFFLINE = "offline"
     UNTRIED = "untried"  # it was wanted only for a suggestion, so the scan is complete without it
@@ -80,7 +82,8 @@ class Skip(StrEnum):
 
 
 REFUSALS: Final = frozenset({403, 430, 503})  # statuses that some rate limits have in place of 429
-FORBIDDEN: Final = frozenset({Skip.ROBOTS, Skip.EXCLUDED, Skip.UNSAFE})  # skips that leave a scan complete
+# The skips that leave a scan complete.
+FORBIDDEN: Final = frozenset({Skip.ROBOTS, Skip.EXCLUDED, Skip.UNSAFE, Skip.NEEDS_SIGN_IN})
 SITEMAP_DEPTH: Final = 1_000_000  # so that what sitemaps list comes after all that links reach
 
 
@@ -99,6 +102,13 @@ class Need:
     RAW: Final = 1 << 9  # robots.txt
     BROWSER: Final = 1 << 10  # for a page that is being rendered
     WITH_LOGIN: Final = 1 << 11  # some link to it holds a user name or password
+    # What speaks for or against sending it credentials. Only a scan that has some collects these.
+    NAMED: Final = 1 << 12  # it is the start, a canonical address or a sitemap's entry
+    LOADED: Final = 1 << 13  # a browser that opens a page asks for it too
+    TITLED: Final = 1 << 14  # it has a title of its own in a list of links
+    TEXT_LINK: Final = 1 << 15  # some link to it is no button
+    BUTTON: Final = 1 << 16
+    TOKEN: Final = 1 << 17  # only a token in its query keeps it from being requested
 
     MARKUP: Final = PAGE | ANCHORS | TEXT
     BODY: Final = MARKUP | STYLESHEET | SITEMAP | RAW | BROWSER
@@ -128,6 +138,7 @@ class Answer:
     # Redirects that came before `url`. Only a chain that carries cookies is kept whole like this,
     # since its hops may answer another visitor differently.
     via: tuple[Hop, ...] = ()
+    anonymous: bool = False  # the scan has credentials for its origin, and did not send them
 
     @property
     def works(self) -> bool:
@@ -137,6 +148,12 @@ class Answer:
     def is_walled(self) -> bool:
         """A bot wall or a rate limit has answered in the address's place."""
         return self.status == 429 or self.fault in (Fault.BOT_WALL, Fault.HOST_CLOSED)
+
+    @property
+    def shows_strain(self) -> bool:
+        """Whether an overloaded server fails like this."""
+        status = self.status or 0
+        return self.fault in _STRAIN if self.fault else status == 408 or 500 <= status < 600
 
     @property
     def redirected_head(self) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, unquote_plus
 
 from linkcheck.core import urls
-from linkcheck.core.actions import may_act
+from linkcheck.core.actions import names_a_command
 from linkcheck.core.chains import Chain
 
 _LANGUAGE = (
@@ -98,7 +98,7 @@ def _page(url: str) -> tuple[str, str, str]:
 
 def does_a_job(url: str) -> bool:
     """Signing out, or choosing a language, is meant to lead elsewhere."""
-    return may_act(url.partition("?")[0]) or bool(_SWITCH.match(urls.path_of(url)))
+    return names_a_command(url.partition("?")[0]) or bool(_SWITCH.match(urls.path_of(url)))
 
 
 def is_domain_market(url: str) -> bool:

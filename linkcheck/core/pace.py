@@ -18,11 +18,11 @@ def retry_after(header: str, servers_date: str, now: datetime) -> float | None:
     """In seconds, from either form. A date is held against the server's own clock, where it tells it."""
     with suppress(ValueError):
         return min(max(0.0, float(header)), _A_YEAR)
-    until = _date(header)
-    return max(0.0, (until - (_date(servers_date) or now)).total_seconds()) if until else None
+    until = http_date(header)
+    return max(0.0, (until - (http_date(servers_date) or now)).total_seconds()) if until else None
 
 
-def _date(text: str) -> datetime | None:
+def http_date(text: str) -> datetime | None:
     try:
         date = parsedate_to_datetime(text)
     except (ValueError, OverflowError):

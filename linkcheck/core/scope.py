@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
-from linkcheck.core import urls
-from linkcheck.core.actions import may_act
-from linkcheck.core.credentials import HIDDEN
+from linkcheck.core import tokens, urls
+from linkcheck.core.actions import signs_out
+from linkcheck.core.credentials import Credentials
 from linkcheck.core.facts import Need, Skip
 from linkcheck.core.repair.rules import Rules
+from linkcheck.core.tokens import HIDDEN, Strictness, Token
+from linkcheck.core.trust import Trust
 
 _OWN_ONLY = Need.PAGE | Need.STYLESHEET  # its sitemaps may be on another host
 _OPENED = Need.PAGE | Need.TEXT
@@ -15,17 +17,22 @@ _OPENED = Need.PAGE | Need.TEXT
 
 @dataclass
 class Scope:
+    credentials: Credentials
     exclude: tuple[re.Pattern[str], ...] = ()
     include: tuple[re.Pattern[str], ...] = ()
     external: bool = True
     fragments: bool = False
     inspect: bool = False
-    signed_in: bool = False
+    trust: Trust = field(default_factory=Trust)
     rules: Rules = field(default_factory=Rules)
     # Where the start address led, and the address under which the whole site lies. Until they are known,
     # every address on the way counts as the site's own.
     start_page: str | None = None
     root: str | None = None
+
+    @property
+    def signed_in(self) -> bool:
+        return bool(self.credentials)
 
     def is_own(self, url: str) -> bool:
         return self.root is None or urls.is_within(url, self.root)
@@ -36,12 +43,38 @@ class Scope:
             return Skip.EXCLUDED
         if not needs & Need.SAFE:
             return Skip.UNSAFE
-        if self.signed_in and (HIDDEN in url or (needs & _OPENED and self.is_own(url) and may_act(url))):
+        if HIDDEN in url and (
+            HIDDEN in self.credentials.without_parameters(url) or not self._is_plain(url, needs)
+        ):
+            return Skip.UNSAFE
+        if self.signed_in and needs & _OPENED and self.is_own(url) and signs_out(url):
             return Skip.UNSAFE
         return None
 
+    def withholds_credentials(self, url: str, needs: int) -> bool:
+        """Whether the address is one for which there are credentials, and must be asked without them."""
+        return bool(self.credentials.headers_for(urls.origin_of(url))) and not self._is_plain(url, needs)
+
+    def tokens_in(self, url: str, needs: int) -> list[Token]:
+        """Those that keep it from being requested. Without LINKED in `needs`, it is a redirect's target."""
+        is_own = self.is_own(url)
+        if needs & (Need.PAGE | Need.UNCAPPED) == Need.PAGE:
+            if is_own and self.signed_in:
+                strictness = Strictness.ANY
+            elif needs & Need.LINKED:
+                strictness = Strictness.BESIDE_OTHERS if is_own else Strictness.BY_NAME
+            else:
+                strictness = Strictness.WITH_A_COMMAND
+            found = tokens.tokens_in(url, strictness)
+        else:  # every visitor's browser loads it, or a sitemap lists it
+            found = tokens.nonces_in(url) if is_own and self.signed_in else []
+        return [token for token in found if token.value != HIDDEN and not self.trust.allows_token(url, token)]
+
+    def _is_plain(self, url: str, needs: int) -> bool:
+        return self.trust.is_plain(self.credentials.without_parameters(url), needs)
+
     def excludes(self, url: str) -> bool:
-        return bool(self.exclude) and _finds(self.exclude, url)
+        return bool(self.exclude) and urls.is_found_by(self.exclude, url)
 
     def reading(self, url: str, needs: int) -> int:
         """Of these needs, the ones for which the address's body is to be read."""
@@ -57,9 +90,4 @@ class Scope:
         """Whether `include` keeps one of the site's pages from being read."""
         if not self.include or self.start_page in (None, url):
             return False
-        return self.is_own(url) and not _finds(self.include, url)
-
-
-def _finds(patterns: tuple[re.Pattern[str], ...], url: str) -> bool:
-    spellings = {url, urls.readable(url)}
-    return any(pattern.search(spelling) for pattern in patterns for spelling in spellings)
+        return self.is_own(url) and not urls.is_found_by(self.include, url)

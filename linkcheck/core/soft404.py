@@ -10,11 +10,15 @@ from linkcheck.core.landings import is_home, last_segment
 
 _WITH_DIGITS = re.compile(r"[a-z-]{0,40}\d[a-z\d-]*", re.IGNORECASE)  # times and request ids change each time
 _SHORT_PAGE = 1000
+_SOME_TEXT = 200
+_MOST_VARYING = 0.25  # of a home page's text, from one request to the next
 
 
 class Likeness(Enum):
     OTHER = auto()
     ERROR_PAGE = auto()
+    HOME_PAGE = auto()  # which the site shows for any address, though its scripts might draw another
+    NEARLY_HOME_PAGE = auto()  # but for as much as the home page varies by itself
     APP_SHELL = auto()
     SIGN_IN = auto()
     UNSURE = auto()  # it reads like the error page, but was rendered without all that it asked for
@@ -27,15 +31,32 @@ class ErrorPage:
         """`url` is where the probe ended."""
         self._url = url
         self._probe = probe
-        self.is_like_home = home is not None and home.lines == probe.lines
+        self._home = home and _HomePage.shown_by(url, probe, home)
+        self.is_like_home = self._home is not None
         self._menus = {"", *map(_steady, _all_lines(home) if home else ())}
         self._probe_lines = set(map(_steady, _all_lines(probe)))
         self._expected = {_steady(_without(line, {made_up_name})) for line in _all_lines(probe)} - self._menus
         self._headline = (_steady(probe.title), _steady(probe.heading))
 
     def likeness(self, url: str, page: PageText) -> Likeness:
+        if url == self._url or is_home(url):
+            return Likeness.OTHER
+        probe, home = self._probe, self._home
+        if probe.shell or probe.sign_in_form or not (home and home.is_shown_by(url, page)):
+            return self._by_its_words(url, page)
+        may_be_an_app = probe.scripted and (probe.has_mount_point or _length(set(probe.lines)) < _SOME_TEXT)
+        if home.varies:
+            likeness = self._by_its_words(url, page)
+            return Likeness.NEARLY_HOME_PAGE if likeness is Likeness.OTHER and not may_be_an_app else likeness
+        if page.partial:
+            return Likeness.UNSURE
+        if may_be_an_app:
+            return Likeness.APP_SHELL
+        return Likeness.HOME_PAGE if probe.scripted else Likeness.ERROR_PAGE
+
+    def _by_its_words(self, url: str, page: PageText) -> Likeness:
         probe = self._probe
-        if url == self._url or is_home(url) or not (page.whole and probe.whole):
+        if not (page.whole and probe.whole):
             return Likeness.OTHER
         found = self._own_lines(url, page)
         if probe.shell or not any(char.isalpha() for line in self._expected for char in line):
@@ -77,6 +98,50 @@ class ErrorPage:
             for line in _all_lines(page)
         )
         return set(map(_steady, lines)) - self._menus
+
+
+class _HomePage:
+    """The home page of a site that shows it for any address. The probe tells how much of it varies."""
+
+    def __init__(self, probe_url: str, probe: PageText, home: PageText) -> None:
+        self._home = home
+        on_home, on_probe = _steady_lines(home), _steady_lines(probe)
+        self._constant = on_home & on_probe
+        self._varying = max(_length(on_home - on_probe), _length(on_probe - on_home))
+        self._links_vary = not self._has_its_links(probe_url, probe)
+        self.varies = bool(self._varying or self._links_vary)
+
+    @classmethod
+    def shown_by(cls, probe_url: str, probe: PageText, home: PageText) -> "_HomePage | None":
+        page = cls(probe_url, probe, home)
+        if not page.varies:
+            return page
+        is_mostly_constant = _length(page._constant) >= max(page._varying / _MOST_VARYING, _SOME_TEXT)
+        return page if is_mostly_constant and page._has_its_headline(probe) else None
+
+    def is_shown_by(self, url: str, page: PageText) -> bool:
+        lines = _steady_lines(page)
+        return (
+            self._has_its_headline(page)
+            and _length(self._constant - lines) <= self._varying
+            and _length(lines - self._constant) <= 2 * self._varying
+            and (self._links_vary or self._has_its_links(url, page))
+        )
+
+    def _has_its_headline(self, page: PageText) -> bool:
+        return (page.title, page.heading) == (self._home.title, self._home.heading)
+
+    def _has_its_links(self, url: str, page: PageText) -> bool:
+        """Links that echo the page's own address, such as those to its next page, do not count."""
+        path = urls.path_of(url).rstrip("/")
+        differing = set(page.link_paths) ^ set(self._home.link_paths)
+        echoes = {link for link in differing if path in link}
+        is_alike = differing <= echoes | {link.replace(path, "", 1) for link in echoes}
+        return page.links == self._home.links or bool(page.link_paths and is_alike)
+
+
+def _steady_lines(page: PageText) -> set[str]:
+    return set(map(_steady, page.lines))
 
 
 def _all_lines(page: PageText) -> list[str]:

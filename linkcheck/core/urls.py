@@ -8,7 +8,7 @@ import ipaddress
 import re
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import parse_qsl, quote, unquote
 
 from ada_url import URL, join_url
 
@@ -100,6 +100,11 @@ def readable(url: str) -> str:
     return _ESCAPES_OF_NOT_ASCII.sub(lambda escapes: unquote(escapes[0], errors="surrogateescape"), url)
 
 
+def is_found_by(patterns: tuple[re.Pattern[str], ...], url: str) -> bool:
+    """In the address as it is sent, or as it reads."""
+    return any(pattern.search(spelling) for pattern in patterns for spelling in {url, readable(url)})
+
+
 def in_lower_case(url: str) -> str:
     if "%" not in url:
         return url.lower()
@@ -132,6 +137,10 @@ def target_of(url: str) -> str:
 
 def path_of(url: str) -> str:
     return target_of(url).partition("?")[0]
+
+
+def query_of(url: str) -> list[tuple[str, str]]:
+    return parse_qsl(url.partition("?")[2], keep_blank_values=True) if "?" in url else []
 
 
 def folder_of(url: str) -> str:

@@ -124,9 +124,15 @@ _SERVER_ERROR = temporary("server_error", "The server has an error ({status})", 
 SIGN_IN = by_hand(
     "login", "Leads to a sign-in or consent page", "Sign in with a browser to see whether it works."
 )
+NOT_FOUND_ANONYMOUSLY = by_hand(
+    "not_found",
+    "Not found when asked without the sign-in",
+    "It is dead for visitors. Sign in with a browser to see whether it is for members too.",
+)
 LANDS_AS_MADE_UP = probable("soft_404", "Leads to {final_url}, as a made-up address does", REPLACE)
 LANDS_AS_NAMED = probable("soft_404", "Leads to {final_url}, which your rules name as a soft 404", REPLACE)
 READS_AS_MADE_UP = probable("soft_404", "Shows the same page as a made-up address does", REPLACE)
+SHOWS_HOME_PAGE = probable("soft_404", "Shows the home page, as a made-up address does", REPLACE)
 LANDS_AT_HOME = by_hand(
     "soft_404", "Leads to its site's home page", "The page is probably gone. Look for it on that site."
 )

@@ -42,7 +42,7 @@ class Reader:
         likeness = Likeness.OTHER
         if is_page and document.text:
             likeness = await self._error_pages.likeness(document.url, document.text)
-        if likeness not in (Likeness.OTHER, Likeness.UNSURE):
+        if likeness not in (Likeness.OTHER, Likeness.UNSURE, Likeness.NEARLY_HOME_PAGE):
             document.links.clear()  # its relative links would lead to more of its kind, without end
             answer.etag = ""
             return Checked(address, answer, document)
@@ -50,8 +50,9 @@ class Reader:
             document.text = None
         # A 304 would stand for a page that was never held against the error page, or for an old Refresh.
         etag = "" if self._error_pages.probe_failed or "Refresh" in reply.fields else reply.header("ETag")
-        if not reply.unchanged and etag.isascii() and etag.isprintable():
-            answer.etag = etag[:1000]
+        is_storable = etag.isascii() and etag.isprintable() and len(etag) <= 1000
+        if not reply.unchanged and is_storable and self._scan.network.credentials.hide(etag) == etag:
+            answer.etag = etag
         return Checked(address, answer, document, is_page)
 
     async def _document(self, address: Address, reply: Reply) -> Document:
@@ -74,13 +75,16 @@ class Reader:
         scan, needs = self._scan, reply.answer.read_for
         if scan.error_page and needs & Need.PAGE:
             needs |= Need.TEXT
-        read = partial(read_html, reply.url, needs=needs, signed_in=scan.scope.signed_in)
+        credentials = scan.network.credentials
+        read = partial(read_html, reply.url, needs=needs, hide=credentials.hide if credentials else None)
         if scan.renderer and scan.scope.is_own(reply.url):
             rendered = await scan.renderer.render(reply)
             document = await self._parsers.parse(partial(read, "text/html; charset=utf-8", rendered.markup))
             rendered.complete(document, reply.answer)
         else:
             document = await self._parsers.parse(partial(read, reply.answer.content_type, reply.body))
+        if reply.answer.anonymous:
+            document.anchors = None  # members may be shown another page
         if document.text:
             document.text.whole &= not reply.truncated
         if needs & Need.PAGE and (target := refresh_target(reply.header("Refresh"))):

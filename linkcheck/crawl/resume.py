@@ -55,7 +55,9 @@ def restore_frontier(scan: Scan) -> None:
     refused = [
         address.url for address, answer in coverage.refused(store, scope) if blocked or answer.is_walled
     ]
-    for url in refused + coverage.signed_out_of(store, scope):
+    for url in [*refused, *coverage.signed_out_of(store, scope), *coverage.unread(store, scope)]:
         store.addresses.forget_answer(url)
     store.addresses.forget_answers({Fault.HOST_CLOSED, *(NO_CONNECTION if offline else ())})
+    for address in store.addresses.named_with_a_query():
+        scope.trust.learn(address.url)
     scan.frontier.restore()

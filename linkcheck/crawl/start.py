@@ -21,7 +21,7 @@ from linkcheck.store import database
 from linkcheck.transport.fetch import fetch
 from linkcheck.transport.messages import RefusedError
 
-_NEEDS = Need.PAGE | Need.TEXT | Need.UNLINKED
+_NEEDS = Need.PAGE | Need.TEXT | Need.UNLINKED | Need.NAMED
 _SIGN_IN = "give a valid login in start, or a session cookie in header, with start at the site's exact origin"
 _WAY_OUT_OF_FAULT = {
     Fault.OUR_NETWORK: "check this machine's network, and http_proxy and https_proxy",
@@ -47,6 +47,7 @@ async def open_start(crawler: Crawler, reader: Reader) -> list[Checked]:
         chain, replies = await fetch(crawler, start, reading, partial(_require_allowed, scan.scope, start))
         _require_the_site(chain)
         scan.scope.start_page = chain.final_url
+        scan.scope.trust.learn(scan.network.credentials.without_parameters(chain.final_url))
         scan.scope.root = (
             scan.options.start.url if scan.network.folder else f"{urls.origin_of(chain.final_url)}/"
         )

@@ -1,7 +1,7 @@
 """Writes files of results, so that none is ever seen half written."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TextIO
 
@@ -34,12 +34,8 @@ RULE_FILES = {"redirects.nginx.conf": "nginx", "redirects.apache.conf": "apache"
 def write_files(
     writers: Mapping[Path, Callable[[TextIO], object]],
     once_drafted: Callable[[], None] = lambda: None,
-    stale: Iterable[Path] = (),
 ) -> None:
-    """If one cannot be written, or `once_drafted` fails, all stay as they were. Raises OSError.
-
-    The `stale` files are removed once the others are in place.
-    """
+    """If one cannot be written, or `once_drafted` fails, all stay as they were. Raises OSError."""
     drafts: dict[Path, Path] = {}
     try:
         for path, write in writers.items():
@@ -55,8 +51,6 @@ def write_files(
         once_drafted()
         for path, draft in drafts.items():
             draft.replace(path)
-        for path in stale:
-            path.unlink(missing_ok=True)
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)

@@ -6,7 +6,7 @@ from string import punctuation
 from urllib.parse import quote
 
 from linkcheck.core import urls
-from linkcheck.core.credentials import HIDDEN
+from linkcheck.core.tokens import HIDDEN
 from linkcheck.core.verdicts import BROKEN_LISTS
 from linkcheck.formats.view import Report
 from linkcheck.items import Row, Summary

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import TextIO
 
 from linkcheck.formats.moves import Move
@@ -20,15 +19,6 @@ def write_rules(file: TextIO, head: str, moves: Iterable[Move], rule_for: Callab
     file.write(f"{_FIRST_LINE}{head}\n")
     for move in moves:
         file.write(f"\n{_entry(move, rule_for)}\n")
-
-
-def is_someone_elses(path: Path) -> bool:
-    """`out` may be a folder in which the site keeps a `_redirects` of its own."""
-    try:
-        with path.open(encoding="utf-8", errors="replace") as file:
-            return file.readline(len(_FIRST_LINE)) != _FIRST_LINE
-    except OSError:
-        return path.exists()
 
 
 def _entry(move: Move, rule_for: Callable[[Move], str]) -> str:

@@ -75,7 +75,7 @@ def _closing(report: Report, folder: Path) -> Iterator[Line]:
     if report.changes:
         yield Line("", report.changes)
     yield Line("", "")
-    yield from (Line("yellow", note) for note in report.summary.notes)
+    yield from (Line("yellow", note) for note in (*report.summary.notes, *report.remarks))
     yield Line("bold", f"Report: {folder / 'report.html'}")
 
 

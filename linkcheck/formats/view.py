@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from linkcheck.core.verdicts import FOUR_LISTS, Listing
@@ -19,6 +19,7 @@ WHY_NOT_CHECKED = {
     "robots": "kept out by robots.txt",
     "excluded": "excluded",
     "unsafe": "could change something if opened",
+    "needs_sign_in": "closed without the sign-in, which was withheld",
     "query_variants": "over the limit of query variants",
     "limit": "not reached",
     "offline": "the network was down",
@@ -45,6 +46,7 @@ class Report:
     occurrences: Callable[[str], Iterator[Occurrence]]
     not_checked: Callable[[], Iterator[dict[str, str]]]
     resolved: Callable[[], Iterator[dict[str, str]]]
+    remarks: list[str] = field(default_factory=list)  # on its files, for whoever ran the scan
 
     @property
     def broken(self) -> int:

@@ -1,4 +1,4 @@
-"""Keeps a link from being blamed when it is the scanner's network, or the whole site, that went down."""
+"""Keeps a link to another site from being blamed when it is the scanner's network that went down."""
 
 import asyncio
 from enum import Enum, auto
@@ -32,10 +32,6 @@ class Outage(Policy):
         self._enquiries: dict[frozenset[Parts], asyncio.Task[_Network]] = {}
         self._down: set[frozenset[Parts]] = set()
 
-    def process_request(self, request: Check) -> None:
-        if self._down and frozenset({request.origin}) in self._down and request.origin in self._own:
-            raise RefusedError(Skip.OFFLINE)
-
     async def process_response(self, request: Check, response: Reply) -> Check | Reply:
         if response.status:
             if response.sent:
@@ -61,8 +57,8 @@ class Outage(Policy):
             del self._others[next(iter(self._others))]
 
     def _witnesses(self, failed: Parts) -> dict[Parts, float]:
-        if failed in self._own:
-            return {failed: self._own[failed]}
+        if failed in self._own:  # that is for site_outage.py
+            return {}
         others = {origin: when for origin, when in self._others.items() if origin.host != failed.host}
         # One host may go down by itself, so the site is a witness too, unless it needs no network.
         own = {origin: when for origin, when in self._own.items() if not is_this_machine(origin.host)}

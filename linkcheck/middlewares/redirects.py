@@ -6,12 +6,15 @@ and is followed here.
 """
 
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
 from scrapy.crawler import Crawler
 
+from linkcheck.core import tokens
 from linkcheck.core.chains import MAX_HOPS
 from linkcheck.core.cookies import Jar
 from linkcheck.core.facts import Fault, Hop, Need
+from linkcheck.core.pace import http_date
 from linkcheck.frontier import passed_on
 from linkcheck.middlewares.base import Policy
 from linkcheck.transport.messages import Check, Reply
@@ -29,16 +32,20 @@ class Redirects(Policy):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._trails: dict[Check, _Trail] = {}
+        self._readers: dict[str, str] = {}  # for each page, the one link whose chain reads it
 
-    async def process_response(self, request: Check, response: Reply) -> Check | Reply:
+    def process_response(self, request: Check, response: Reply) -> Check | Reply:
         answer = response.answer
+        if answer.location and self.scan.started:
+            found = self.scan.scope.tokens_in(answer.location, passed_on(request.needs))
+            answer.location = tokens.hide(answer.location, found)
         trail = self._trails.pop(request, None)
         if trail is None:
             if not (answer.location and "Set-Cookie" in response.fields) or request.fixed_method:
                 return response
             trail = _Trail({(request.url, "")})
         trail.on_head |= answer.redirected_head
-        if answer.location and (hop := await self._next_hop(request, response, trail)):
+        if answer.location and (hop := self._next_hop(request, response, trail)):
             self._trails[hop] = trail
             return hop
         answer.via = tuple(trail.hops)
@@ -48,12 +55,13 @@ class Redirects(Policy):
     def process_exception(self, request: Check, exception: Exception) -> None:
         self._trails.pop(request, None)
 
-    async def _next_hop(self, request: Check, reply: Reply, trail: _Trail) -> Check | None:
+    def _next_hop(self, request: Check, reply: Reply, trail: _Trail) -> Check | None:
         answer, address = reply.answer, request.address
         target = answer.location
         assert target
+        now = http_date(reply.header("Date")) or datetime.now(UTC)  # browsers go by the server's clock too
         for line in reply.fields.getall("Set-Cookie", []):
-            trail.jar.keep(reply.url, line)
+            trail.jar.keep(reply.url, line, now)
         cookies = trail.jar.header_for(target)
         needs = passed_on(request.needs) | request.needs & Need.GET
         if (target, cookies) in trail.asked:
@@ -64,12 +72,15 @@ class Redirects(Policy):
         if len(trail.hops) >= MAX_HOPS or self.scan.scope.refusal(target, needs):
             return None
         comes_round_again = any(url == target for url, _ in trail.asked)
-        if address and not comes_round_again and not await self.scan.frontier.borrow(target, address):
+        without_cookies = self.scan.store.addresses.answer_of(target) if address else None
+        if without_cookies and without_cookies.works and not comes_round_again:
             return None
 
         trail.hops.append(Hop(reply.url, reply.status))
         trail.asked.add((target, cookies))
         reading = self.scan.frontier.reading(target, needs, address.depth) if address else request.reading
+        if address and not (without_cookies or comes_round_again) and reading:
+            reading = reading if self._readers.setdefault(target, address.url) == address.url else 0
         hop = Check(target, needs, reading, address)
         hop.is_side_question = request.is_side_question
         if cookies:

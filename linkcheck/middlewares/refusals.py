@@ -92,7 +92,7 @@ class Refusals(Policy):
         """That tells a ban from a part of the site that is closed."""
         if record.in_a_row >= record.ask_start_at and (start := self.scan.scope.start_page):
             record.ask_start_at = 2 * record.in_a_row
-            request = Check(start, Need.UNLINKED | Need.GET)
+            request = Check(start, Need.UNLINKED | Need.NAMED | Need.GET)
             request.is_side_question = request.retries_are_over = True
             try:
                 record.start_refused = (await send(self.crawler, request)).status in (*REFUSALS, 429)

@@ -33,7 +33,11 @@ class Retry(Policy):
             return response
         request.retries += 1
         request.fresh_connection = True
-        await self.scan.network.hosts[request.origin.host].rest(pause)
+        host = self.scan.network.hosts[request.origin.host]
+        request.alone |= (
+            request.retries == len(PAUSES) and answer.shows_strain and host.connections.has_worked
+        )
+        await host.rest(pause)
         return request
 
     def _pause(self, request: Check, answer: Answer) -> float | None:
@@ -47,5 +51,4 @@ class Retry(Policy):
 
 
 def _may_pass(answer: Answer) -> bool:
-    status = answer.status or 0
-    return answer.fault in MAY_PASS if answer.fault else status == 408 or 500 <= status < 600
+    return answer.fault in MAY_PASS or answer.shows_strain

@@ -44,6 +44,7 @@ class Revalidate(Policy):
     def _find(self, request: Check) -> tuple[EarlierScan, Answer] | None:
         for scan in self._earlier:
             known = scan.addresses.answer_of(request.url)
-            if known and known.etag and known.url == request.url and not request.reading & ~known.read_for:
+            is_same = known and (known.url, known.anonymous) == (request.url, request.anonymous)
+            if known and is_same and known.etag and not request.reading & ~known.read_for:
                 return scan, known
         return None

@@ -1,14 +1,13 @@
 """Puts each fact into the store, and the addresses that it names into the frontier."""
 
-from dataclasses import replace
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
 
-from linkcheck.core import content, fragments, urls, verdicts
-from linkcheck.core.extract.document import Document, Links, Source
+from linkcheck.core import content, verdicts
 from linkcheck.core.facts import Address, Answer, Need
 from linkcheck.items import Checked, Skipped
+from linkcheck.pipelines.links import LinkIntake
 from linkcheck.scan import Scan
 
 
@@ -17,6 +16,7 @@ class Occurrences:
         self._scan = scan
         self._frontier = scan.frontier
         self._store = scan.store
+        self._links = LinkIntake(scan.scope, scan.frontier, scan.network.staging)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -55,39 +55,13 @@ class Occurrences:
 
     def _record(self, item: Checked) -> None:
         address, answer = item.address, item.answer
+        depth = (item.depth or address.depth) + 1
+        targets = self._links.add(item.document, answer, depth) if item.document else []
         self._store.addresses.record(address, answer)
-        if answer.via and answer.url != address.url and not answer.location:
-            address = self._frontier.adopt(replace(answer, via=()), address)
         if item.document:
-            if credentials := self._scan.network.credentials:
-                item.document.censor(credentials.hide)
-            targets = []
-            for source, links in item.document.links.items():
-                targets += self._want(item.document, source, links, (item.depth or address.depth) + 1)
+            if answer.via and answer.url != address.url:
+                address = self._frontier.end_of_chain(answer.url, address.depth)
             self._store.documents.record(address, item.document, targets, item.is_page)
-
-    def _want(self, document: Document, source: Source, links: Links, depth: int) -> list[int]:
-        """Returns the id of each link's address."""
-        needs, want = source.needs, self._frontier.want
-        found = document.addresses(source)
-        if staging := self._scan.network.staging:
-            found = [url and staging.on_copy(url) for url in found]
-        if self._scan.scope.fragments and needs & Need.PAGE:
-            for raw, url in zip(links.raws, found, strict=True):
-                if url and "#" in raw and fragments.to_check(raw):
-                    want(url, needs | Need.ANCHORS, depth)
-        ids = {url: want(url, needs, depth).id if url else 0 for url in dict.fromkeys(found)}
-        if None in ids:  # no row will show these, and a data: address can be megabytes long
-            for index, url in enumerate(found):
-                if url is None:
-                    links.raws[index], links.texts[index] = "data:", ""
-        if "@" in "".join(links.raws):
-            for raw, url in zip(links.raws, found, strict=True):
-                if url and urls.has_login(raw):
-                    want(url, needs | Need.WITH_LOGIN, depth)
-            for column in links:
-                column[:] = [urls.hide_password(text) if "@" in text else text for text in column]
-        return [ids[url] for url in found]
 
     def _want_text_of_doubtful_file(self, address: Address, answer: Answer) -> None:
         """An image or a script that comes as HTML may be the error page."""

@@ -9,9 +9,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from linkcheck.core.errors import ScanError
-from linkcheck.formats.files import RULE_FILES, WRITERS, write_files
+from linkcheck.formats.files import RULE_FILES, WRITERS
 from linkcheck.formats.moves import has_moves
-from linkcheck.formats.redirect_file import is_someone_elses
+from linkcheck.formats.out_folder import OutFolder
+from linkcheck.formats.view import Report
 from linkcheck.pipelines.feeds import Feeds
 from linkcheck.report.build import ReportBuilder
 from linkcheck.scan import Scan
@@ -46,35 +47,44 @@ class Reports:
         scan.save()
         builder = ReportBuilder(scan.store, scan.scope, scan.options, scan.network.folder, scan.baseline)
         report = builder.build(scan.stopped_by, scan.notes())
-        options = scan.options
-        files = {options.out / f"report.{form}": form for form in ("csv", "html", "json")}
-        rule_files = _rule_files(options.out)
-        if has_moves(report):
-            files |= rule_files
-        files |= {
-            path: form for form, path in (("junit", options.junit), ("markdown", options.markdown)) if path
-        }
-        writers: dict[Path, Callable[[TextIO], None]] = {
-            path: partial(WRITERS[form], report) for path, form in files.items()
-        }
-        if scan.baseline and options.update_baseline:
-            writers[scan.baseline.path] = partial(scan.baseline.write, builder.is_fixed)
         try:
-            write_files(writers, self._commit, stale=rule_files.keys() - writers.keys())
+            report.remarks.extend(self._write_files(report, builder))
         except OSError as error:
-            raise cannot_write(
-                Path(error.filename).parent if error.filename else options.out, error
-            ) from None
+            folder = Path(error.filename).parent if error.filename else scan.options.out
+            raise cannot_write(folder, error) from None
         await self._feeds.export(report, builder.rows_without_fault())
         if scan.on_report:
             scan.on_report(report)
+
+    def _write_files(self, report: Report, builder: ReportBuilder) -> list[str]:
+        """Returns what to tell the user about them."""
+        options, baseline = self._scan.options, self._scan.baseline
+        out = OutFolder(options.out)
+        forms = {f"report.{form}": form for form in ("csv", "html", "json")}
+        # A server may be reading the user's rules under that name, so they are not even moved aside.
+        rule_files = {name: form for name, form in RULE_FILES.items() if not out.is_the_users(name)}
+        if has_moves(report):
+            forms |= rule_files
+            out.remarks += [
+                f"{options.out / name} is not as linkcheck wrote it, and was left alone. "
+                f"For the new rules: linkcheck report {options.out} --format {form}"
+                for name, form in RULE_FILES.items()
+                if name not in rule_files
+            ]
+        named: dict[Path, Callable[[TextIO], None]] = {
+            path: partial(WRITERS[form], report)
+            for form, path in (("junit", options.junit), ("markdown", options.markdown))
+            if path
+        }
+        if baseline and options.update_baseline:
+            named[baseline.path] = partial(baseline.write, builder.is_fixed)
+        stale = rule_files.keys() - forms.keys() if report.summary.complete else ()
+        out.write(
+            {name: partial(WRITERS[form], report) for name, form in forms.items()}, named, self._commit, stale
+        )
+        return out.remarks
 
     def _commit(self) -> None:
         self._scan.store.scan.progress.reported = True
         self._scan.store.prune(self._scan.options.keep)
         self._scan.save()
-
-
-def _rule_files(out: Path) -> dict[Path, str]:
-    """Those that a scan may replace or remove, and their formats."""
-    return {out / name: form for name, form in RULE_FILES.items() if not is_someone_elses(out / name)}

@@ -13,7 +13,7 @@ from linkcheck.core.verdicts import FOUR_LISTS, Listing
 from linkcheck.formats.view import Report
 from linkcheck.items import Occurrence, Row, Summary
 from linkcheck.options import Options
-from linkcheck.report import coverage, rows
+from linkcheck.report import coverage, rows, withheld
 from linkcheck.report.anchors import Anchors
 from linkcheck.report.changes import Changes
 from linkcheck.report.gaps import Gaps
@@ -145,6 +145,9 @@ class ReportBuilder:
         store = self._store
         cut_short_by = coverage.causes(store, self._scope, stopped_by, self._offline)
         notes = self._gaps.added_to(coverage.notes(store, self._scope, cut_short_by, self._options) + notes)
+        patterns = withheld.withheld(store, self._scope)
+        self._gaps.saw_every_link &= not any(each["requested"] for each in patterns)
+        notes += withheld.notes(patterns)
         notes += self._baseline.notes() if self._baseline else []
         counts, checked = self._findings.row_counts(), self._statuses.total()
         broken = counts[Listing.BROKEN_LINKS] + counts[Listing.BROKEN_IMAGES]
@@ -164,6 +167,7 @@ class ReportBuilder:
             trend=[*store.earlier_trend(), now][-self._options.keep :],
             learned_rules=self._suggestions.moves.redirects.learned_rules(),
             landings=self._suggestions.moves.redirects.shared_landings(),
+            withheld=patterns[: withheld.MOST_SHOWN],
             stats={
                 "pages_read": pages_read,
                 "pages_known": pages_known if pages_known > pages_read else None,

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from linkcheck.core import urls, verdicts
+from linkcheck.core import content, urls, verdicts
 from linkcheck.core.chains import follow
-from linkcheck.core.facts import NO_CONNECTION, Address, Answer, Fault, Need, Skip
+from linkcheck.core.facts import MAY_PASS, NO_CONNECTION, Address, Answer, Fault, Need, Skip
 from linkcheck.core.scope import Scope
 from linkcheck.core.verdicts import Listing
 from linkcheck.formats.view import counted
@@ -21,7 +21,19 @@ _NOT_LIMITS = {
     "blocked": "the site blocked or throttled it. Have it let linkcheck in, or lower rate, "
     "and go on with resume=true",
 }
-_WEIGHTIEST_FIRST = (*_NOT_LIMITS, "deadline", *_LIMITS)
+_WEIGHTIEST_FIRST = ("interrupted", "offline", "blocked", "deadline", *_LIMITS, "unread")
+_SPOIL_A_DOCUMENT = frozenset(
+    {
+        Fault.CUT_OFF,
+        Fault.TOO_LARGE,
+        Fault.ENDLESS,
+        Fault.UNDECODABLE,
+        Fault.UNEXPECTED,
+        Fault.OUR_NETWORK,
+        Fault.PROXY_REFUSED,
+        Fault.TLS_UNVERIFIED,
+    }
+)
 
 
 def is_offline(store: Store, scope: Scope) -> bool:
@@ -52,6 +64,30 @@ def is_blocked(store: Store, scope: Scope) -> bool:
     return forbidden >= max(_MANY, store.documents.page_count())
 
 
+def unread(store: Store, scope: Scope) -> dict[str, Answer]:
+    """The site's pages, stylesheets and sitemaps whose links a fault has kept from the scan.
+
+    A page that answers with an error is a broken link, and has no links to read.
+    """
+    found = {}
+    made_up = follow(f"{scope.root}{store.scan.made_up_name}", store.addresses.answer_of).answer
+    for address, answer in store.addresses.failed_documents():
+        if scope.excludes(address.url):
+            continue
+        is_spoilt = answer.fault in _SPOIL_A_DOCUMENT
+        if address.needs & Need.SITEMAP:
+            # /sitemap.xml is a guess, and some sites answer every missing address with an error.
+            is_missing = made_up and (made_up.status, made_up.fault) == (answer.status, answer.fault)
+            is_failing = answer.shows_strain or answer.is_walled or answer.fault in MAY_PASS
+            is_spoilt |= is_failing and bool(address.needs & Need.LINKED or not is_missing)
+        else:
+            is_spoilt &= bool(scope.reading(answer.url, address.needs) & (Need.PAGE | Need.STYLESHEET))
+            is_spoilt &= bool(answer.read_for or not content.names_a_file(answer.url))
+        if is_spoilt:
+            found[address.url] = answer
+    return found
+
+
 def signed_out_of(store: Store, scope: Scope) -> list[str]:
     """The site's addresses that asked for a sign-in, if they are enough to suggest that the session ended."""
     rows = store.findings.rows(Listing.CHECK_BY_HAND) if scope.signed_in else ()
@@ -66,6 +102,8 @@ def causes(store: Store, scope: Scope, stopped_by: str | None, offline: bool) ->
         found.add("offline")
     if is_blocked(store, scope) or signed_out_of(store, scope):
         found.add("blocked")
+    if unread(store, scope) or store.scan.progress.unread_robots:
+        found.add("unread")
     return [str(cause) for cause in _WEIGHTIEST_FIRST if cause in found] or _unexplained(store)
 
 
@@ -75,7 +113,10 @@ def _unexplained(store: Store) -> list[str]:
 
 
 def notes(store: Store, scope: Scope, cut_short_by: list[str], options: Options) -> list[str]:
-    found = [_why_incomplete(cut_short_by, options)] if cut_short_by else []
+    others = [cause for cause in cut_short_by if cause != "unread"]
+    found = [_why_incomplete(others, options)] if others else []
+    if "unread" in cut_short_by:
+        found.append(_what_is_unread(store, scope))
     if left_out := store.addresses.skip_counts()[Skip.NOT_INCLUDED]:
         found.append(f"The option include left {counted(left_out, 'page')} tested but not read.")
     if asking := signed_out_of(store, scope):
@@ -92,10 +133,25 @@ def _unanswered(store: Store, scope: Scope) -> Iterator[str]:
     """What the scan asks of its own accord has no row, but its failure leaves something unchecked."""
     sitemap = follow(f"{scope.root}sitemap.xml", store.addresses.answer_of).answer
     verdict = sitemap and verdicts.of_answer(sitemap)
-    if sitemap and verdict and (sitemap.is_walled or verdict.certainty == "temporary"):
+    if sitemap and verdict and sitemap.is_walled and sitemap.url not in unread(store, scope):
         yield f"The pages in /sitemap.xml, if there is one, were not checked ({verdict.message})."
     if trouble := Probes(store, scope).trouble(scope.root or store.scan.start):
         yield f"Soft 404s could not be looked for, as the probe failed ({trouble})."
+
+
+def _what_is_unread(store: Store, scope: Scope) -> str:
+    causes = {
+        url: verdict.message
+        for url, each in unread(store, scope).items()
+        if (verdict := verdicts.of_answer(each))
+    }
+    causes |= store.scan.progress.unread_robots
+    url = min(causes)
+    others = f" and {counted(len(causes) - 1, 'more document')}" if len(causes) > 1 else ""
+    return (
+        f"The scan is incomplete: {url} ({causes[url]}){others} could not be read. "
+        "Once that is mended, go on with resume=true, or else exclude it."
+    )
 
 
 def _why_incomplete(cut_short_by: list[str], options: Options) -> str:

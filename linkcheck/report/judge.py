@@ -7,6 +7,7 @@ from linkcheck.core.chains import Chain, follow
 from linkcheck.core.facts import NO_CONNECTION, Address, Fault, Need, Skip
 from linkcheck.core.scope import Scope
 from linkcheck.core.sign_in import leads_to_sign_in
+from linkcheck.core.trust import admin_area_of
 from linkcheck.core.verdicts import Verdict
 from linkcheck.probes import Probes, UnaskedError
 from linkcheck.store.store import Store
@@ -15,6 +16,7 @@ _NOT_CHECKED_REASONS = {
     Skip.ROBOTS: "robots",
     Skip.EXCLUDED: "excluded",
     Skip.UNSAFE: "unsafe",
+    Skip.NEEDS_SIGN_IN: "needs_sign_in",
     Skip.OFFLINE: "offline",
     Skip.MAX_VARIANTS: "query_variants",
 }
@@ -53,6 +55,11 @@ class Judge:
             verdict = self._verdict(address, chain, own)
         except UnaskedError as unasked:
             return self._in_doubt(chain, own, [(unasked.url, unasked.needs)])
+        if verdict and (chain.anonymous if verdict.reason == "login" and chain.moved else answer.anonymous):
+            if self._may_be_for_members(chain, verdict):
+                return Decision(chain, own, not_checked="needs_sign_in")
+            if verdict.reason == "not_found":
+                verdict = verdicts.NOT_FOUND_ANONYMOUSLY
         if verdict and verdict.broken and chain.on_head_alone:
             return self._in_doubt(chain, own, [(url, Need.GET) for url in chain.on_head_alone])
         return Decision(chain, own, verdict)
@@ -68,6 +75,13 @@ class Judge:
             or self.probes.soft_404(chain, is_page=bool(address.needs & Need.PAGE))
             or verdicts.of_redirect(chain, own)
         )
+
+    def _may_be_for_members(self, chain: Chain, verdict: Verdict) -> bool:
+        """For an address that was asked without the credentials. Some sites hide members' pages as 404s."""
+        if verdict.reason != "not_found":
+            return verdict.reason in ("login", "blocked", "http_error", "server_error", "soft_404")
+        without_query = self._addresses.answer_of(chain.final_url.partition("?")[0])
+        return bool(admin_area_of(chain.final_url) or (without_query and without_query.works))
 
     def _in_doubt(self, chain: Chain, own: bool, doubts: list[tuple[str, int]]) -> Decision:
         return Decision(chain, own, not_checked=self._why_not_checked(doubts[0][0]), doubts=doubts)

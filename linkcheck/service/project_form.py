@@ -1,5 +1,6 @@
 """A project's settings, for its page and for the API. The scan's fields derive from the option list."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 from zoneinfo import available_timezones
@@ -11,6 +12,7 @@ from django.utils import timezone
 
 from linkcheck.core import urls
 from linkcheck.core.errors import ScanError
+from linkcheck.core.tokens import HIDDEN
 from linkcheck.options import OPTIONS, PROFILES, Option, parse_address, parse_one
 from linkcheck.report.rules_file import check_rules
 from linkcheck.service import outside, schedules
@@ -134,6 +136,8 @@ class ProjectForm(forms.ModelForm):
         if outside.is_private(start.url, settings.ALLOWED_NETWORKS):
             raise forms.ValidationError(outside.PRIVATE)
         self._login_in_start = start.login.decode(errors="replace")
+        if start.secrets or HIDDEN not in start.url:  # or else the stored ones stay
+            self.instance.sealed_parameters = seal(json.dumps(start.secrets)) if start.secrets else ""
         return start.url
 
     def clean_login(self) -> str:
@@ -219,7 +223,13 @@ class ProjectForm(forms.ModelForm):
             project.next_scan_at = schedules.next_scan(project, timezone.now())
             project.save()
         else:  # the scheduler may have moved the next scan on meanwhile
-            project.save(update_fields=[*_PLAIN_FIELDS, "options", *(f"sealed_{name}" for name in SECRETS)])
+            project.save(
+                update_fields=[
+                    *_PLAIN_FIELDS,
+                    "options",
+                    *(f"sealed_{name}" for name in (*SECRETS, "parameters")),
+                ]
+            )
         return project
 
 

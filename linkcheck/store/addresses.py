@@ -11,7 +11,7 @@ from linkcheck.store.database import from_json
 
 _ADDRESS = "id, addresses.url, needs, depth, hops"
 _ANSWER = """coalesce(answers.url, addresses.url), status, fault, detail, method, location, content_type,
-    duration_ms, read_for, etag, checked_at, via"""
+    duration_ms, read_for, etag, checked_at, via, anonymous"""
 _ANSWERED = "addresses JOIN answers ON address = id WHERE scan = ?"
 _LINKED = f"addresses LEFT JOIN answers ON address = id WHERE scan = ? AND needs & {Need.LINKED}"
 # Not only a candidate for a suggestion, whose fate says nothing of how much of the site was checked.
@@ -69,7 +69,7 @@ class Addresses:
 
     def record(self, address: Address, answer: Answer) -> None:
         self._db.execute(
-            "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 address.id,
                 None if answer.url == address.url else answer.url,
@@ -84,6 +84,7 @@ class Addresses:
                 answer.etag,
                 answer.checked_at,
                 json.dumps(answer.via) if answer.via else None,
+                answer.anonymous,
             ),
         )
 
@@ -130,6 +131,22 @@ class Addresses:
         )
         return [Address(*row) for row in rows]
 
+    def asked_anonymously(self) -> list[Address]:
+        return self._where(f"anonymous OR skip = '{Skip.NEEDS_SIGN_IN}'")
+
+    def unsafe(self) -> list[Address]:
+        return self._where(f"skip = '{Skip.UNSAFE}' AND {_IS_NEEDED}")
+
+    def named_with_a_query(self) -> list[Address]:
+        return self._where(f"needs & {Need.NAMED} AND NOT hops AND instr(addresses.url, '?')")
+
+    def _where(self, condition: str) -> list[Address]:
+        tables = "addresses LEFT JOIN answers ON address = id"
+        rows = self._db.execute(
+            f"SELECT {_ADDRESS} FROM {tables} WHERE scan = ? AND ({condition})", (self._scan,)
+        )
+        return [Address(*row) for row in rows]
+
     def failed_with(self, faults: Set[Fault]) -> Iterator[str]:
         return self._answered(f"fault IN ({_listed(faults)}) AND {_IS_NEEDED}")
 
@@ -146,6 +163,15 @@ class Addresses:
         faults = _listed({Fault.BOT_WALL, Fault.HOST_CLOSED})
         was_refused = f"status IN ({statuses}) OR fault IN ({faults})"
         query = f"SELECT {_ADDRESS}, {_ANSWER} FROM {_ANSWERED} AND ({was_refused}) AND {_IS_NEEDED}"
+        return ((Address(*row[:5]), _answer(row[5:])) for row in self._db.execute(query, (self._scan,)))
+
+    def failed_documents(self) -> Iterator[tuple[Address, Answer]]:
+        """Those that were wanted for their links, and got a fault, a rate limit or a server's error."""
+        is_wanted = (
+            f"needs & {Need.PAGE | Need.STYLESHEET | Need.SITEMAP} AND fault IS NOT '{Fault.INVALID_URL}'"
+        )
+        has_failed = "fault NOTNULL OR status IN (408, 429) OR status >= 500"
+        query = f"SELECT {_ADDRESS}, {_ANSWER} FROM {_ANSWERED} AND {is_wanted} AND ({has_failed})"
         return ((Address(*row[:5]), _answer(row[5:])) for row in self._db.execute(query, (self._scan,)))
 
     def forget_answers(self, faults: Set[Fault]) -> None:
@@ -199,5 +225,5 @@ def _listed(faults: Set[Fault]) -> str:
 def _answer(row: tuple[Any, ...]) -> Answer:
     answer = Answer(*row)
     answer.fault = Fault(answer.fault) if answer.fault else None
-    answer.via = tuple(Hop(*hop) for hop in from_json(row[-1])) if answer.via else ()
+    answer.via = tuple(Hop(*hop) for hop in from_json(row[-2])) if answer.via else ()
     return answer

@@ -2,18 +2,23 @@
 
 import errno
 import json
+import os
 import re
 import sqlite3
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from linkcheck.core.errors import ScanError
+from linkcheck.core.errors import OUT_OF_DESCRIPTORS, ScanError, as_scan_error
 
 FILE_NAME = "store.sqlite"
 # Step N takes a store from format N - 1 to format N. A released step never changes.
-MIGRATIONS = [(files("linkcheck.store") / "migrations" / f"{step}.sql").read_text("utf-8") for step in (1, 2)]
+MIGRATIONS = [
+    (files("linkcheck.store") / "migrations" / f"{step}.sql").read_text("utf-8") for step in (1, 2, 3)
+]
 _APPLICATION_ID = 0x4C4E4B43  # "LNKC"
+_OWNER_ONLY = 0o600  # it holds the addresses and texts of members' pages
 
 
 def connect(folder: Path) -> sqlite3.Connection:
@@ -21,6 +26,10 @@ def connect(folder: Path) -> sqlite3.Connection:
     path = folder / FILE_NAME
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(_OWNER_ONLY)  # SQLite gives its other files the same permissions
+        if not is_writable(folder):
+            raise PermissionError(errno.EACCES, "it is read-only")
         db = sqlite3.connect(path, timeout=0)
     except (OSError, sqlite3.Error) as error:
         raise cannot_write(folder, error) from None
@@ -30,6 +39,10 @@ def connect(folder: Path) -> sqlite3.Connection:
         db.close()
         raise error if isinstance(error, ScanError) else explain(folder, error) from None
     return db
+
+
+def is_writable(folder: Path) -> bool:
+    return os.access(folder, os.W_OK) and os.access(folder / FILE_NAME, os.W_OK)
 
 
 def _prepare(db: sqlite3.Connection, path: Path) -> None:
@@ -42,6 +55,8 @@ def _prepare(db: sqlite3.Connection, path: Path) -> None:
     if version and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
         raise _damaged(path.parent)
 
+    with suppress(OSError):  # another user's, or on a file system that has no permissions
+        path.chmod(_OWNER_ONLY)
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = NORMAL")
     db.execute("PRAGMA cache_size = -16000")
@@ -96,6 +111,8 @@ def _damaged(folder: Path) -> ScanError:
 
 
 def cannot_write(folder: Path, error: Exception) -> ScanError:
+    if getattr(error, "errno", None) in OUT_OF_DESCRIPTORS:
+        return as_scan_error(error)
     if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return _no_room(folder, "the disk is full")
     cause = getattr(error, "strerror", None) or error

@@ -45,6 +45,11 @@ class Documents:
             self._db.execute(f"SELECT count(*) FROM {_OF_SCAN} AND is_page", (self._scan,)).fetchone()[0]
         )
 
+    def title_count(self) -> int:
+        """Of different titles, among the pages."""
+        query = f"SELECT count(DISTINCT title) FROM {_OF_SCAN} AND is_page"
+        return int(self._db.execute(query, (self._scan,)).fetchone()[0])
+
     def anchors_at(self, address_id: int) -> Set[str] | None:
         row = self._db.execute("SELECT anchors FROM documents WHERE address = ?", (address_id,)).fetchone()
         return frozenset(from_json(row[0])) if row and row[0] else None
@@ -57,7 +62,7 @@ class Documents:
     def links_read_at(self, url: str) -> Targets | None:
         """None also for a page that was read only for its anchors or text, or that is an error page."""
         row = self._db.execute(
-            f"""SELECT targets FROM documents JOIN answers USING (address) JOIN addresses ON id = address
+            f"""SELECT targets FROM documents LEFT JOIN answers USING (address) JOIN addresses ON id = address
             WHERE scan = ? AND addresses.url = ? AND (is_page OR NOT read_for & {Need.MARKUP})""",
             (self._scan, url),
         ).fetchone()

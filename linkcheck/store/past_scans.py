@@ -1,9 +1,11 @@
 """A site's store, opened to read its reports again."""
 
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from linkcheck.core.errors import ScanError
 from linkcheck.store import database
@@ -19,7 +21,7 @@ def reported_scans(folder: Path) -> Iterator[dict[int, EarlierScan]]:
     )
     if not (folder / database.FILE_NAME).is_file():
         raise nothing
-    with closing(database.connect(folder)) as db:
+    with _writable(folder) as place, closing(database.connect(place)) as db:
         try:
             scans = {scan.id: EarlierScan.of(db, scan) for scan in Scans(db).all() if scan.summary}
             if not scans:
@@ -27,6 +29,23 @@ def reported_scans(folder: Path) -> Iterator[dict[int, EarlierScan]]:
             yield scans
         except sqlite3.DatabaseError as error:
             raise database.explain(folder, error) from None
+
+
+@contextmanager
+def _writable(folder: Path) -> Iterator[Path]:
+    """The folder or, if it is read-only, a copy of its store, since opening may recover or migrate it."""
+    if database.is_writable(folder):
+        yield folder
+        return
+    with TemporaryDirectory(prefix="linkcheck-") as copy:
+        try:
+            for file in folder.glob(f"{database.FILE_NAME}*"):
+                shutil.copyfile(file, Path(copy, file.name))
+        except OSError as error:
+            raise ScanError(
+                f"Cannot read {error.filename} ({error.strerror}): run this as the user who made the scan."
+            ) from None
+        yield Path(copy)
 
 
 @contextmanager

@@ -23,6 +23,7 @@ class Progress:
     # What had been used when the limits were last granted anew.
     pages_before: int = 0
     requests_before: int = 0
+    unread_robots: dict[str, str] = field(default_factory=dict)  # such files of the site, and why
     # By host: when it may be asked again (Unix time), and the seconds to leave between requests.
     back_off: dict[str, tuple[float, float]] = field(default_factory=dict)
 

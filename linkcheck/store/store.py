@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from linkcheck.core import urls
+from linkcheck.core.credentials import split_secrets
 from linkcheck.core.errors import ScanError
 from linkcheck.store import database
 from linkcheck.store.addresses import Addresses
@@ -57,13 +58,12 @@ class Store:
 
     def _choose_scan(self, known: list[ScanRecord], start: str, mode: list[str]) -> ScanRecord:
         if known and not _is_same_site(known[-1], start):
-            raise ScanError(
-                f"{self._folder} holds the scans of {known[-1].start}: choose another folder with out."
-            )
+            other = split_secrets(known[-1].start)[0]
+            raise ScanError(f"{self._folder} holds the scans of {other}: choose another folder with out.")
         if self.resumed:
-            if known[-1].start != start:
+            if (begun_at := split_secrets(known[-1].start)[0]) != start:
                 raise ScanError(
-                    f"The scan in {self._folder} was begun at {known[-1].start}: "
+                    f"The scan in {self._folder} was begun at {begun_at}: "
                     "start there too, or leave resume out to start afresh."
                 )
             if known[-1].mode != mode:

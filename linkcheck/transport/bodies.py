@@ -1,13 +1,13 @@
 """Reads a body within limits of size and time."""
 
 import asyncio
-import re
 from contextlib import suppress
 from typing import NamedTuple
 
 import aiohttp
 
 from linkcheck.core import content
+from linkcheck.core.compression import DamagedError, decompress
 from linkcheck.core.content import MAX_BODY_BYTES, MAX_BODY_MEGABYTES, Format
 from linkcheck.core.facts import Answer, Fault, Need
 from linkcheck.core.walls import MAX_WALL_BYTES
@@ -15,8 +15,6 @@ from linkcheck.transport.messages import ExchangeError
 
 MAX_SECONDS = 30
 _GLANCE_BYTES, _GLANCE_SECONDS = 2**20, 5
-_DECODED_BY_AIOHTTP = frozenset({"gzip", "deflate", "br", "zstd"})
-_COMPRESSED = re.compile(r"gzip|deflate|compress|\bbr\b|zstd")
 _READ_ERRORS = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError)
 
 
@@ -52,31 +50,44 @@ async def _glance(
     with suppress(*_READ_ERRORS):  # TimeoutError is one
         async with asyncio.timeout(seconds):
             await _fill(data, response, size)
-    return Body(bytes(data), body_format, truncated=not response.content.at_eof())
+    try:
+        body, is_whole = decompress(bytes(data), _coding_of(response), size)
+    except DamagedError:
+        body, is_whole = b"", False
+    return Body(body, body_format, truncated=not (is_whole and response.content.at_eof()))
 
 
 async def _whole(response: aiohttp.ClientResponse, needs: int, content_type: str) -> Body:
-    coding = response.headers.get("Content-Encoding", "").lower()
-    if coding and coding not in _DECODED_BY_AIOHTTP and _COMPRESSED.search(coding):
-        raise ExchangeError(Fault.UNDECODABLE, "its Content-Encoding is not supported")
-    data = bytearray()
+    coding, data = _coding_of(response), bytearray()
     try:
         async with asyncio.timeout(MAX_SECONDS):
             await _fill(data, response, content.SNIFF_BYTES)
-            body_format = content.format_of(needs, content_type, bytes(data[: content.SNIFF_BYTES]))
-            if body_format is None:
+            if not (coding or content.format_of(needs, content_type, bytes(data[: content.SNIFF_BYTES]))):
                 return Body()
             await _fill(data, response, MAX_BODY_BYTES + 1)
+        body, is_whole = decompress(bytes(data), coding, MAX_BODY_BYTES + 1)
+        size = max(len(data), len(body))
     except TimeoutError:
         raise ExchangeError(Fault.ENDLESS, f"{MAX_SECONDS} seconds") from None
-    except _READ_ERRORS as error:
-        if re.search(r"content-encoding|ContentEncodingError", repr(error)):
-            raise ExchangeError(Fault.UNDECODABLE, "its compressed data is damaged") from None
+    except _READ_ERRORS:
         raise ExchangeError(Fault.CUT_OFF) from None
-    if len(data) > MAX_BODY_BYTES:
-        data.clear()  # the error's traceback would keep it
+    except DamagedError:
+        raise ExchangeError(Fault.UNDECODABLE, "its compressed data is damaged") from None
+    finally:
+        data.clear()  # an error's traceback would keep it
+    body_format = content.format_of(needs, content_type, body[: content.SNIFF_BYTES])
+    if body_format is None:
+        return Body()
+    if size > MAX_BODY_BYTES:
+        del body
         raise ExchangeError(Fault.TOO_LARGE, f"over {MAX_BODY_MEGABYTES} MB")
-    return Body(bytes(data), body_format)
+    if not is_whole:
+        raise ExchangeError(Fault.CUT_OFF)
+    return Body(body, body_format)
+
+
+def _coding_of(response: aiohttp.ClientResponse) -> str:
+    return ",".join(response.headers.getall("Content-Encoding", ()))
 
 
 async def _fill(data: bytearray, response: aiohttp.ClientResponse, enough: int) -> None:

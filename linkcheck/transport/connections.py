@@ -11,7 +11,6 @@ from aiohttp.client_proto import ResponseHandler
 from aiohttp.client_reqrep import ConnectionKey
 
 from linkcheck.core import sloppy_http
-from linkcheck.transport.descriptors import MAX_IDLE_CONNECTIONS
 from linkcheck.transport.resolver import GuardedResolver
 
 MAX_HEAD_BYTES = 256 * 1024  # as in Chromium
@@ -86,9 +85,12 @@ class VettedResolver(AbstractResolver):
 
 
 class _Connector(aiohttp.TCPConnector):
-    def __init__(self, resolver: AbstractResolver, accepted: set[tuple[str, int]], tolerant: bool) -> None:
+    def __init__(
+        self, resolver: AbstractResolver, accepted: set[tuple[str, int]], tolerant: bool, most_idle: int
+    ) -> None:
         super().__init__(limit=0, resolver=resolver, use_dns_cache=False, force_close=tolerant)
         self._accepted = accepted
+        self._most_idle = most_idle
         if tolerant:
             self._factory = cast(Any, partial(_TolerantProtocol, loop=self._loop))
 
@@ -102,20 +104,21 @@ class _Connector(aiohttp.TCPConnector):
     def _release(self, key: ConnectionKey, protocol: ResponseHandler, *, should_close: bool = False) -> None:
         """Keeps few idle connections, or thousands of hosts would use up the file descriptors."""
         super()._release(key, protocol, should_close=should_close)
-        while len(self._conns) > 1 and sum(map(len, self._conns.values())) > MAX_IDLE_CONNECTIONS:
+        while len(self._conns) > 1 and sum(map(len, self._conns.values())) > self._most_idle:
             for idle, _ in self._conns.pop(next(iter(self._conns))):
                 idle.close()
 
 
 def open_session(
-    resolver: AbstractResolver, accepted: set[tuple[str, int]], tolerant: bool
+    resolver: AbstractResolver, accepted: set[tuple[str, int]], tolerant: bool, most_idle: int
 ) -> aiohttp.ClientSession:
     """`accepted` collects the hosts and ports that accept a connection.
 
     A tolerant session is slower: it reads sloppy answers, each on a new connection.
     """
     session = aiohttp.ClientSession(
-        connector=_Connector(resolver, accepted, tolerant),
+        connector=_Connector(resolver, accepted, tolerant, most_idle),
+        auto_decompress=False,  # it knows no x-gzip, fails on bytes after a stream and passes half of one
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=aiohttp.ClientTimeout(total=None),
         max_line_size=MAX_HEAD_BYTES,

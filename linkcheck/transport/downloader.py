@@ -16,15 +16,17 @@ from twisted.internet.defer import Deferred
 
 from linkcheck.core import urls
 from linkcheck.core.facts import Fault
-from linkcheck.transport.descriptors import affordable_connections
+from linkcheck.transport.hosts import Host
 from linkcheck.transport.messages import Check, Reply
 from linkcheck.transport.network import Network
+
+_MOST_BACKLOG = 3  # abandoned requests, for each of which a request that is alone gets more time
 
 
 class HostQueueDownloader:
     def __init__(self, crawler: Crawler) -> None:
         self._network = Network.of(crawler)
-        self._connections = asyncio.Semaphore(affordable_connections(self._network.options.concurrency))
+        self._connections = asyncio.Semaphore(self._network.allowance.active)
         self.handlers = DownloadHandlers(crawler)
         self.middleware = build_from_crawler(DownloaderMiddlewareManager, crawler)
         self.active: set[Request] = set()
@@ -51,13 +53,29 @@ class HostQueueDownloader:
             request.meta["download_handler"] = "folder"
             return await self.handlers.download_request_async(request)
         host = self._network.hosts[request.origin.host]
-        # A request that waits for its host holds none of the connections that all hosts share.
-        async with host.connections:
-            await host.keep_pace()
+        turn = await host.connections.acquire(request.url, request.alone)
+        try:
+            reply = await self._at_its_pace(host, request)
+            assert isinstance(reply, Reply)
+            reply.was_crowded = turn.is_crowded
+            host.connections.note_answer(reply.answer)
+            return reply
+        finally:
+            host.connections.release(turn)
+
+    async def _at_its_pace(self, host: Host, request: Check) -> Response:
+        """A request that waits for its host holds none of the connections that all hosts share."""
+        while True:
+            await host.wait_for_pace()
             if host.closed:
                 return Reply.unsent(request, Fault.HOST_CLOSED)
             async with self._connections:
-                return await self.handlers.download_request_async(request)
+                if not host.seconds_to_wait:  # another request may have been sent meanwhile
+                    host.note_request()
+                    if request.alone:
+                        backlog = min(len(host.connections.abandoned - {request.url}), _MOST_BACKLOG)
+                        request.least_timeout = (1 + backlog) * self._network.options.timeout
+                    return await self.handlers.download_request_async(request)
 
     def needs_backout(self) -> bool:
         return False

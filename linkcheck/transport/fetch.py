@@ -27,5 +27,5 @@ async def fetch(
             return chain, replies
         if vet:
             vet(chain.final_url)
-        request = Check(chain.final_url, Need.UNLINKED | reading, reading)
+        request = Check(chain.final_url, Need.UNLINKED | Need.NAMED | reading, reading)
         replies[chain.final_url] = await send(crawler, request)

@@ -5,6 +5,7 @@ from collections import OrderedDict
 from time import monotonic, time
 
 from linkcheck.core.pace import MAX_WAIT, Pace
+from linkcheck.transport.turns import Connections
 
 _MAX_RESTING = 64
 
@@ -13,7 +14,7 @@ class Host:
     def __init__(self, name: str, hosts: "Hosts") -> None:
         self.name = name
         self._hosts = hosts
-        self.connections = asyncio.Semaphore(hosts.per_host)
+        self.connections = Connections(hosts.per_host)
         self._least_interval = hosts.least_interval  # seconds between requests, from `rate` and Crawl-delay
         self.pace = Pace(monotonic())  # as its rate limit demands
         self.not_before = 0.0
@@ -24,7 +25,7 @@ class Host:
     @property
     def has_room(self) -> bool:
         # With a second request queued behind each connection, none idles while an answer is processed.
-        return self.visits - min(self._resting, _MAX_RESTING) < 2 * self._hosts.per_host
+        return self.visits - min(self._resting, _MAX_RESTING) < 2 * self.connections.limit
 
     def keep_apart(self, seconds: float) -> None:
         if seconds > self._least_interval:
@@ -50,9 +51,15 @@ class Host:
         self.closed = True
         self.wait_until(monotonic() + seconds)
 
-    async def keep_pace(self) -> None:
-        while self.not_before and not self.closed and (wait := self.not_before - monotonic()) > 0:
+    @property
+    def seconds_to_wait(self) -> float:
+        return max(self.not_before - monotonic(), 0) if self.not_before and not self.closed else 0
+
+    async def wait_for_pace(self) -> None:
+        while wait := self.seconds_to_wait:
             await asyncio.sleep(min(wait, 1))
+
+    def note_request(self) -> None:
         if interval := self.interval:
             self.not_before = monotonic() + interval
 

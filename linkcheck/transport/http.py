@@ -52,6 +52,7 @@ class HttpHandler(BaseDownloadHandler):
 
         self._network.requests_sent += 1
         answer = Answer(request.url, method=request.method, read_for=request.reading, checked_at=int(time()))
+        answer.anonymous = request.anonymous
         began = monotonic()
         try:
             reply = await self._exchange(request, proxy, answer)
@@ -70,7 +71,8 @@ class HttpHandler(BaseDownloadHandler):
             if proxy and response.status == 407:
                 raise failures.proxy_refusal(response.status)
             answer.status = response.status
-            answer.content_type = as_text(", ".join(response.headers.getall("Content-Type", ())))[:200]
+            content_type = as_text(", ".join(response.headers.getall("Content-Type", ())))
+            answer.content_type = self._credentials.hide(content_type)[:200]
             if 300 <= response.status < 400:
                 self._note_redirect(answer, response.headers.get("Location", ""))
             body = await bodies.read(response, answer)
@@ -86,7 +88,7 @@ class HttpHandler(BaseDownloadHandler):
             async with self._patience.waiting_for(origin, request.least_timeout):
                 return await self._session(proxy is not None, tolerant).request(
                     request.method,
-                    _verbatim(request),
+                    _verbatim(self._credentials.reveal(request.url)),
                     headers=self._headers_for(request),
                     data=request.body or None,
                     allow_redirects=False,
@@ -99,7 +101,7 @@ class HttpHandler(BaseDownloadHandler):
             raise ExchangeError(Fault.UNEXPECTED, type(error).__name__) from None
 
     def _headers_for(self, request: Check) -> dict[str, str]:
-        secret = self._credentials.headers_for(request.origin.origin)
+        secret = {} if request.anonymous else self._credentials.headers_for(request.origin.origin)
         headers = {**self._headers, **request.extra_headers, **secret}
         if "Cookie" in secret and "Cookie" in request.extra_headers:
             headers["Cookie"] += f"; {request.extra_headers['Cookie']}"
@@ -121,7 +123,9 @@ class HttpHandler(BaseDownloadHandler):
         if (proxied, tolerant) not in self._sessions:
             # The user chose the proxy, so the guard does not apply to the proxy's own address.
             resolver = aiohttp.ThreadedResolver() if proxied else VettedResolver(self._resolver)
-            self._sessions[proxied, tolerant] = open_session(resolver, self._patience.accepted, tolerant)
+            self._sessions[proxied, tolerant] = open_session(
+                resolver, self._patience.accepted, tolerant, self._network.allowance.idle
+            )
         return self._sessions[proxied, tolerant]
 
     async def close(self) -> None:
@@ -129,9 +133,7 @@ class HttpHandler(BaseDownloadHandler):
             await session.close()
 
 
-def _verbatim(request: Check) -> URL:
+def _verbatim(url: str) -> URL:
     """With the query given as part of the path, yarl changes nothing, and keeps even a bare "?"."""
-    origin = request.origin
-    return URL.build(
-        scheme=origin.scheme, authority=origin.authority, path=urls.target_of(request.url), encoded=True
-    )
+    origin = urls.parts_of(url)
+    return URL.build(scheme=origin.scheme, authority=origin.authority, path=urls.target_of(url), encoded=True)

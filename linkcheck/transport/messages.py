@@ -28,9 +28,12 @@ class Check(Request):
         self.reading = reading  # the needs for which the body is wanted; with none, headers are enough
         self.address = address  # the frontier's entry that this request serves, if any
         self.extra_headers: dict[str, str] = {}
+        self.anonymous = False  # it must not get the user's credentials
+        self.alone = False  # no other request to its host may be under way
         self.head_failed = False
         self.fresh_connection = False
         self.retries = 0
+        self.rechecks = 0
         self.retries_are_over = False
         self.seconds_lost = 0.0
         self.refusals = 0  # by a rate limit
@@ -59,6 +62,7 @@ class Reply(Response):
         self.body_format = body_format  # None if the body was not read
         self.unchanged: Document | None = None  # what an earlier scan read, in place of the body
         self.truncated = truncated
+        self.was_crowded = False  # its host had other requests of the scan to work on
         self.sent = sent
         self.sent_at = monotonic()
 

@@ -10,6 +10,7 @@ from linkcheck.build_folder import BuildFolder
 from linkcheck.core.credentials import Credentials
 from linkcheck.core.urls import Parts
 from linkcheck.options import Options
+from linkcheck.transport.descriptors import affordable_connections
 from linkcheck.transport.guard import Guard
 from linkcheck.transport.hosts import Hosts
 from linkcheck.transport.messages import ExchangeError
@@ -21,10 +22,11 @@ from linkcheck.transport.resolver import GuardedResolver
 class Network:
     def __init__(self, options: Options) -> None:
         self.options = options
+        self.allowance = affordable_connections(options.concurrency)
         self.hosts = Hosts(options.per_host, options.rate)
         self.patience = Patience(options.timeout)
-        self.credentials = Credentials(options.start.url, options.start.login, options.header)
         start = options.start
+        self.credentials = Credentials(start.url, start.login, options.header, start.secrets)
         self.folder = BuildFolder(start.folder, start.url) if start.folder else None
         self.staging = options.staging
         self.proxies = Proxies()

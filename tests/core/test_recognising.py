@@ -6,33 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkcheck.core.actions import may_act
 from linkcheck.core.cookies import Jar
 from linkcheck.core.landings import is_home
 from linkcheck.core.pace import MAX_WAIT, Pace, retry_after
 from linkcheck.core.sign_in import is_sign_in
 
 SITE = "https://example.com"
-
-
-@pytest.mark.parametrize(
-    "path",
-    """/logout /users/sign_out /Account/LogOff /logout.html /wp-login.php?action=logout /?logout /posts/7/delete
-    /delete.php?id=7 /deleteUser?id=7 /cart/remove-item/3 /index.php?do=delete /x?_wpnonce=1 /x?sesskey=1
-    /cart/add?id=1 /admin/deleteuser.php?id=1 /post/1/delete.html /delete.html?id=1 /?delete_id=4
-    /x?a=delete /inbox/mark-all-read /x?csrf_token=1 /?add-to-cart=7 /mail/unsubscribe/abc /index.php?r=post/delete&id=1""".split(),  # noqa: SIM905
-)
-def test_addresses_that_act(path):
-    assert may_act(SITE + path)
-
-
-@pytest.mark.parametrize(
-    "path",
-    """/docs/sql-delete.html /blog/how-to-delete-a-branch /blog/why-you-should-log-out-at-night /search?q=delete
-    /post.php?action=edit /products/drop-earrings /docs/block-editor/ /models/ /banana /deleted-scenes /catalog-outdoor /design-office""".split(),  # noqa: SIM905
-)
-def test_addresses_that_only_show(path):
-    assert not may_act(SITE + path)
 
 
 @pytest.mark.parametrize(
@@ -101,9 +80,30 @@ def test_cookies_stay_within_their_domain_path_and_scheme():
     jar = Jar()
     lines = ["host=1; Path=/", "all=1; Domain=example.com; Path=/", "deep=1", "tls=1; Secure; Path=/"]
     for line in [*lines, "foreign=1; Domain=example.org", "gone=1; Path=/", "gone=; Max-Age=0; Path=/"]:
-        jar.keep("https://example.com/a/b", line)
+        jar.keep("https://example.com/a/b", line, datetime.now(UTC))
 
     assert jar.header_for("https://example.com/a") == "host=1; all=1; deep=1; tls=1"
     assert jar.header_for("http://example.com/ab") == "host=1; all=1"
     assert jar.header_for("https://www.example.com/") == "all=1"
     assert jar.header_for("https://example.org/") == jar.header_for("https://badexample.com/") == ""
+
+
+@pytest.mark.parametrize(
+    ("expires", "is_kept"),
+    [
+        ("Thu, 01-Jan-1970 00:00:01 GMT", False),
+        ("Mon, 01 Jan 0001 00:00:00 GMT", False),
+        ("Sunday, 06-Nov-94 08:49:37 GMT", False),
+        ("Fri, 31 Dec 1899 00:00:00 GMT", False),
+        ("Fri, 01 Jan 2027 11:59:59 GMT", False),
+        ("Fri, 01 Jan 2027 12:00:01 GMT", True),
+        ("Fri, 31 Dec 9999 23:59:59 GMT", True),
+        ("whenever", True),
+    ],
+)
+def test_a_cookie_is_deleted_by_any_expiry_in_the_past(expires, is_kept):
+    jar, now = Jar(), datetime(2027, 1, 1, 12, tzinfo=UTC)
+    jar.keep(f"{SITE}/", "a=1", now)
+    jar.keep(f"{SITE}/", f"a=2; Expires={expires}", now)
+
+    assert jar.header_for(f"{SITE}/") == ("a=2" if is_kept else "")

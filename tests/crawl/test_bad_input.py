@@ -66,7 +66,7 @@ def test_a_report_that_cannot_be_written_fails_the_scan(web, scan):
     ("module", "function"),
     [
         ("crawl.reading", "read_html"),
-        ("pipelines.occurrences", "Occurrences._want"),
+        ("pipelines.occurrences", "Occurrences._record"),
         ("middlewares.retry", "_may_pass"),
         ("report.coverage", "causes"),
     ],

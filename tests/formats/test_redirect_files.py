@@ -68,3 +68,20 @@ def test_the_sites_own_redirects_file_is_neither_replaced_nor_removed(web, scan,
     web.page("/", "/docs/getting-started.html")
     scan()
     assert written(scan) == {"_redirects": "/mine /kept\n"}
+
+
+def test_rules_outlast_a_scan_that_is_cut_short_and_so_do_those_added_by_hand(web, scan, moved_page):
+    scan()
+    files = written(scan)
+    web.page("/", web.page("/a"))
+    scan(max_pages=1)
+    assert written(scan) == files
+
+    edited = files["_redirects"] + "/mine /kept 301\n"
+    scan.write({"out/_redirects": edited})
+    scan()
+    assert written(scan) == {"_redirects": edited}
+
+    web.page("/", "/docs/Getting-Started.html", "/docs/getting-started.html")
+    assert "_redirects is not as linkcheck wrote it" in scan().stdout
+    assert written(scan)["_redirects"] == edited

@@ -2,7 +2,7 @@
 
 import pytest
 
-from linkcheck.core.credentials import HIDDEN
+from linkcheck.core.tokens import HIDDEN
 from linkcheck.core.urls import UNPUBLISHED
 from tests.formats.moved_pages import active_lines, moved, rules
 

@@ -56,7 +56,7 @@ def test_a_location_is_escaped_byte_for_byte(web, scan):
     assert scan().rows[web.url("/old")]["final_url"] == target
 
 
-def test_a_shared_target_is_asked_once_with_or_without_cookies(web, scan):
+def test_a_shared_target_is_not_read_again_for_each_link(web, scan):
     plain = [web.serve(f"/plain/{n}", moved("/a")) for n in range(12)]
     sticky = [web.serve(f"/sticky/{n}", moved("/b", Set_Cookie=f"session={n}; Path=/")) for n in range(12)]
     web.page("/", *sticky, *plain, web.page("/a"), web.page("/b", "/gone"))
@@ -64,7 +64,8 @@ def test_a_shared_target_is_asked_once_with_or_without_cookies(web, scan):
     result = scan()
 
     assert result.reasons == dict.fromkeys(plain + sticky, "redirect") | {web.url("/gone"): "not_found"}
-    assert (web.methods("/a"), web.methods("/b")) == (["GET"], ["GET"])
+    assert web.methods("/a") == ["GET"]
+    assert web.methods("/b").count("GET") <= 2  # with cookies, and without
     assert result.report["stats"]["pages_read"] == 3
 
 
@@ -81,6 +82,14 @@ def test_cookie_checks_are_passed(web, scan):
 
     assert scan().reasons == {web.url("/gone"): "not_found"}
     assert not any("cookie" in visit.headers for visit in web.visits_to("third"))
+
+
+def test_a_direct_link_does_not_get_the_answer_that_took_cookies(web, scan):
+    inside = web.serve("other/inside", needing_cookie(Serve(), Serve(status=404)))
+    door = web.serve("other/door", moved("/inside", 302, Set_Cookie="seen=1"))
+    web.page("/", door, web.serve("/late", body=anchors(inside), delay=0.3))
+
+    assert scan().reasons == {inside: "not_found"}
 
 
 def test_a_redirect_that_only_head_gets_condemns_nothing(web, scan):
@@ -113,12 +122,15 @@ def test_cookies_with_odd_attributes_are_kept_as_browsers_keep_them(web, scan):
     assert scan().rows == {}
 
 
-def test_a_dead_target_is_asked_once_although_each_redirect_sets_a_cookie(web, scan):
-    links = [web.serve(f"/old/{n}", moved("/gone", Set_Cookie=f"session={n}; Path=/")) for n in range(20)]
+def test_each_chain_brings_its_own_cookies_to_a_target_that_needs_them(web, scan):
+    web.serve("/inside", needing_cookie(Serve(anchors("/gone")), Serve(status=404)))
+    links = [web.serve(f"/door/{n}", moved("/inside", Set_Cookie="seen=1; Path=/")) for n in range(20)]
     web.page("/", *links)
 
-    assert scan().reasons == dict.fromkeys(links, "not_found")
-    assert web.methods("/gone") == ["GET"]
+    result = scan()
+
+    assert result.reasons == dict.fromkeys(links, "redirect") | {web.url("/gone"): "not_found"}
+    assert (result.report["stats"]["pages_read"], result.ending) == (2, (True, None))
 
 
 def test_a_signed_download_is_not_asked_for_without_end(web, scan):

@@ -170,3 +170,17 @@ def test_the_documented_production_settings_are_clean(tmp_path):
 
     assert service.manage("check", "--deploy") == "System check identified no issues (0 silenced)."
     assert service.manage("makemigrations", "--check", "--dry-run") == "No changes detected"
+
+
+def test_a_token_in_a_sites_address_is_kept_like_any_other_secret(web, ada, run_scan):
+    token = "9f86d081884c7d659a2feaa0c55ad015"
+    web.page(f"/?access_token={token}", "/gone")
+    project = ada.project(web.url(f"/?access_token={token}"))
+    ada.api("PATCH", f"/projects/{project.pk}", name="Preview")
+    project.refresh_from_db()
+
+    scan = run_scan(project)
+
+    pages = [project.get_absolute_url(), f"{project.get_absolute_url()}settings/", scan.get_absolute_url()]
+    assert scan.report.broken == 1
+    assert token not in f"{vars(project)}{vars(scan)}{[ada.get(page).content for page in pages]}"

@@ -25,6 +25,7 @@ class Serve:
     type: str | None = "text/html; charset=utf-8"
     headers: dict = field(default_factory=dict)
     delay: float = 0
+    wait: object = None  # a function that takes as long as the answer should
     raw: bytes | None = None  # sent in place of an answer; then the connection is closed
     stream: object = None  # a function that yields the body's chunks, with no length announced
 
@@ -47,7 +48,7 @@ class Web:
         self.fallbacks = {}
         self.visits = []
         self.most_at_once = Counter()
-        self._at_once = Counter()
+        self.at_once = Counter()
         self._lock = threading.Lock()
         self._connections = set()
         self.scheme = "https" if tls else "http"
@@ -95,13 +96,13 @@ class Web:
     def _answer(self, visit, host):
         with self._lock:
             self.visits.append(visit)
-            self._at_once[host] += 1
-            self.most_at_once[host] = max(self.most_at_once[host], self._at_once[host])
+            self.at_once[host] += 1
+            self.most_at_once[host] = max(self.most_at_once[host], self.at_once[host])
             route = self.routes.get(visit.url) or self.fallbacks.get(host) or Serve("No such page", 404)
             answer = route(visit) if callable(route) else route
-        time.sleep(answer.delay)
+        answer.wait() if answer.wait else time.sleep(answer.delay)
         with self._lock:
-            self._at_once[host] -= 1
+            self.at_once[host] -= 1
         return answer
 
 

@@ -1,3 +1,4 @@
+import itertools
 from urllib.parse import unquote
 
 import pytest
@@ -183,3 +184,37 @@ def test_a_probe_or_sitemap_that_fails_is_noted(web, scan):
 
     assert "/sitemap.xml" in sitemap
     assert "Soft 404s could not be looked for" in probe
+
+
+@pytest.mark.parametrize("extra", ["", "varies", "long"])
+def test_a_site_that_shows_its_home_page_at_every_address(web, scan, extra):
+    news = "".join(f"<p>News {'of the bakery ' * 5}{word}</p>" for word in ["rye", "spelt", "oats", "wheat"])
+    tips = itertools.cycle(["Knead", "Rest it", "Bake hot"])
+
+    def home(visit):
+        path = path_of(visit)
+        if not path.partition("?")[0].endswith("/"):
+            return moved(f"{path}/")
+        more = {"varies": f"<p>{next(tips)}", "long": f"<p>{'flour ' * 6000}"}.get(extra, "")
+        links = anchors(
+            web.home, "/about/", web.url("/old-offer/"), web.url(f"{path.partition('?')[0]}?paged=2")
+        )
+        return Serve(layout(f"{news}{more}{links}<img src=/gone.jpg><script></script>"))
+
+    web.otherwise("site", home)
+    web.serve("/about/", body=layout(f"{news}<p>Who we are.", "About"))
+
+    result = scan()
+
+    dead = {url for url in result.rows if "paged" not in url}
+    assert dead == {web.url("/old-offer/"), web.url("/gone.jpg")}
+    assert {(row["reason"], row["certainty"]) for row in result.rows.values()} == {("soft_404", "probable")}
+
+
+def test_a_prerendered_home_page_that_an_app_falls_back_on_condemns_nothing(web, scan):
+    web.otherwise(
+        "site", Serve(layout(f'<div id="root">{anchors("/pricing", "/legal")}</div><script></script>'))
+    )
+    web.serve("/legal", body=layout("<p>Terms", "Legal"))
+
+    assert [row["list"] for row in scan().rows.values()] == ["check_by_hand"]

@@ -28,6 +28,8 @@ class Source(NamedTuple):
     acts: bool = False  # a click does more than open the address
     listed: bool = False  # in a sitemap, or as one
     is_icon: bool = False
+    is_canonical: bool = False
+    is_button: bool = False  # its markup says that it is a tool, not a way to a page
 
     @property
     def needs(self) -> int:
@@ -62,6 +64,7 @@ class Document:
     anchors: list[str] | None = None
     text: PageText | None = None
     says_not_found: bool = False  # in its title or heading
+    hide: Callable[[str], str] = str  # replaces the user's secrets
     _addresses: dict[Source, list[str | None]] = field(default_factory=dict)
 
     def add(self, source: Source, raw: str, text: str = "") -> None:
@@ -69,7 +72,11 @@ class Document:
         if source not in self.links:
             self.links[source] = Links([], [])
         self.links[source].raws.append(raw)
-        self.links[source].texts.append(text[:MAX_UNTIDY_TEXT])
+        self.links[source].texts.append(self.cut(text, MAX_UNTIDY_TEXT))
+
+    def cut(self, text: str, length: int) -> str:
+        """Half of a secret could not be found any more, so secrets are hidden first."""
+        return text if len(text) <= length else self.hide(text)[:length]
 
     def __iter__(self) -> Iterator[tuple[Source, str, str]]:
         for source, links in self.links.items():
@@ -100,7 +107,7 @@ class Document:
         lists = [column for links in self.links.values() for column in links] + [self.anchors or []]
         if self.text:
             self.text.title, self.text.heading = hide(self.text.title), hide(self.text.heading)
-            lists.append(self.text.lines)
+            lists += [self.text.lines, self.text.link_paths]
         for texts in lists:
             texts[:] = map(hide, texts)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
@@ -11,13 +12,14 @@ from linkcheck.core import urls
 from linkcheck.core.content import XHTML, Kind, media_type
 from linkcheck.core.extract import elements
 from linkcheck.core.extract.css import add_css
-from linkcheck.core.extract.document import MAX_UNTIDY_TEXT, Document, Links, Source, tidy
+from linkcheck.core.extract.document import MAX_TEXT, MAX_UNTIDY_TEXT, Document, Links, Source
 from linkcheck.core.extract.limits import refuse_runaway_html
 from linkcheck.core.extract.text import is_app_shell, page_text, says_not_found
 from linkcheck.core.facts import Need
 
 ANCHOR = Source("a", "href", Kind.PAGE)
 _ACTION = ANCHOR._replace(acts=True)
+_BUTTON = ANCHOR._replace(is_button=True)
 _EMPTY_XML_ELEMENT = re.compile(r"<(script|style|title|textarea|iframe|a)(\s[^<>]*)?/>")
 # Ruling out the commonest elements first halves the time that the selector takes.
 _LOADING = (
@@ -26,13 +28,22 @@ _LOADING = (
 _STYLING = ("style", *elements.BACKGROUNDS)
 _METHOD_ATTRIBUTES = ("data-method", "data-turbo-method", "data-ajax-method")
 _UNSAFE_METHODS = ("post", "put", "patch", "delete")
-_CONFIRMING = ("data-confirm", "data-turbo-confirm")
+_CONFIRMING = (
+    "data-confirm",
+    "data-turbo-confirm",
+    "data-ajax-confirm",
+    "data-confirm-message",
+    "hx-confirm",
+)
 _MAY_ACT = "a:is({})".format(
     ",".join(
         f"[{name}]"
         for name in (*_METHOD_ATTRIBUTES, *_CONFIRMING, "onclick", *(f"hx-{m}" for m in _UNSAFE_METHODS))
     )
 )
+_NOT_TO_FOLLOW = "a[rel~=nofollow i]:not([rel~=ugc i], [rel~=external i])"  # those two mark visitors' links
+_LIKE_A_BUTTON = "a:is([role=button], [onclick], [data-remote], [data-action], [hx-get], [class*=danger])"
+_ASKS_FIRST = re.compile(r"confirm\w*\s*\(", re.IGNORECASE)
 
 Root = LexborHTMLParser | LexborNode
 
@@ -54,8 +65,9 @@ class _Markup:
 
 
 def read_html(
-    url: str, content_type: str, body: bytes, needs: int = Need.PAGE, signed_in: bool = False
+    url: str, content_type: str, body: bytes, needs: int = Need.PAGE, hide: Callable[[str], str] | None = None
 ) -> Document:
+    """`hide` replaces the user's secrets, in a scan that is signed in."""
     encoding, text = html_to_unicode(content_type, body, url=url)
     if media_type(content_type) == XHTML:
         # To an HTML parser, <script/> opens a script that swallows the rest of the page.
@@ -64,10 +76,11 @@ def read_html(
     tree = markup.tree
 
     title = tree.head and tree.head.css_first("title")
-    document = Document(url, url, encoding, tidy(title.text()) if title else "")
+    document = Document(url, url, encoding, hide=hide or str)
+    document.title = document.cut(" ".join(title.text().split()), MAX_TEXT) if title else ""
     if needs & Need.PAGE:
         document.base = _base(tree, url, encoding) if markup.mentions("<base") else url
-        _add_links(document, markup, signed_in)
+        _add_links(document, markup, signed_in=hide is not None)
         heading = tree.css_first("h1") if markup.mentions("<h1") else None
         document.says_not_found = says_not_found(
             f"{document.title} {heading.text()[:200] if heading else ''}"
@@ -75,7 +88,7 @@ def read_html(
     if needs & Need.ANCHORS:
         document.anchors = _anchors(tree)
     if needs & Need.TEXT or document.says_not_found:
-        document.text = page_text(tree, text, document.title)  # last, as it takes the tree apart
+        document.text = page_text(tree, text, document.title, document.hide)  # last: it takes the tree apart
     return document
 
 
@@ -94,7 +107,11 @@ def _add_links(document: Document, page: _Markup, signed_in: bool) -> None:
     while roots:
         markup, root = roots.popleft()
         if any(map(markup.mentions, ("-method", "confirm", "hx-"))):
-            _take_actions(document, root, signed_in)
+            _take(document, _ACTION, filter(_acts, root.css(_MAY_ACT)))
+        if markup.mentions("nofollow"):
+            _take(document, _BUTTON, root.css(_NOT_TO_FOLLOW))
+        if signed_in:
+            _take(document, _BUTTON, root.css(_LIKE_A_BUTTON))
         _add_anchors(document, root)
         for node in root.css(_LOADING):
             _add_element(document, node)
@@ -117,7 +134,9 @@ def _add_anchors(document: Document, root: Root) -> None:
         if raw is not None:
             raws.append(raw)
             text = node.text()
-            texts.append(text[:MAX_UNTIDY_TEXT] if text and not text.isspace() else _label(node))
+            if not text or text.isspace():
+                text = _label(node)
+            texts.append(text if len(text) <= MAX_UNTIDY_TEXT else document.cut(text, MAX_UNTIDY_TEXT))
 
 
 def _rare_href(anchor: LexborNode) -> str | None:
@@ -125,22 +144,23 @@ def _rare_href(anchor: LexborNode) -> str | None:
     return "" if "href" in attributes else attributes.get("xlink:href")
 
 
-def _take_actions(document: Document, root: Root, signed_in: bool) -> None:
-    """Moves the links that act from the tree to the document."""
-    for node in root.css(_MAY_ACT):
+def _take(document: Document, source: Source, anchors: Iterable[LexborNode]) -> None:
+    """Moves links from the tree to the document."""
+    for node in anchors:
         attributes = node.attributes
-        if "href" in attributes and _acts(attributes, signed_in):
-            document.add(_ACTION, attributes["href"] or "", node.text().strip() or _label(node))
+        if "href" in attributes:
+            document.add(source, attributes["href"] or "", node.text().strip() or _label(node))
             del node.attrs["href"]
 
 
-def _acts(attributes: elements.Attributes, signed_in: bool) -> bool:
+def _acts(anchor: LexborNode) -> bool:
     """Whether a script turns a click into something other than a GET, or asks before it lets it through."""
+    attributes = anchor.attributes
     method = next(filter(None, map(attributes.get, _METHOD_ATTRIBUTES)), "")
     if method.lower() in _UNSAFE_METHODS or any(f"hx-{method}" in attributes for method in _UNSAFE_METHODS):
         return True
     asks = any(name in attributes for name in _CONFIRMING)
-    return signed_in and (asks or "confirm(" in (attributes.get("onclick") or ""))
+    return asks or bool(_ASKS_FIRST.search(attributes.get("onclick") or ""))
 
 
 def _label(anchor: LexborNode) -> str:
@@ -156,9 +176,11 @@ def _add_element(document: Document, node: LexborNode) -> None:
     if element == "style" and (attributes.get("type") or "text/css").lower() == "text/css":
         add_css(document, node.text(), element)
     parent = (node.parent and node.parent.tag) or "" if element == "source" else ""
-    is_icon = element == "link" and "icon" in (attributes.get("rel") or "").lower()
+    relations = (attributes.get("rel") or "").lower() if element == "link" else ""
     for name, kind, raw in elements.references(element, attributes, parent):
-        source = Source(element, name, kind, is_icon=is_icon)
+        source = Source(
+            element, name, kind, is_icon="icon" in relations, is_canonical="canonical" in relations
+        )
         document.add(source, raw, attributes.get("alt") or attributes.get("title") or "")
 
 

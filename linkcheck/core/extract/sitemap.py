@@ -1,12 +1,10 @@
 """Links in sitemaps: XML, indexes of sitemaps, RSS and Atom, and plain text, each perhaps gzipped."""
 
-import gzip
-import io
 import re
-import zlib
 from xml.parsers import expat
 
-from linkcheck.core.content import MAX_BODY_MEGABYTES, Kind
+from linkcheck.core.compression import GZIP_MAGIC, DamagedError, decompress
+from linkcheck.core.content import MAX_BODY_BYTES, MAX_BODY_MEGABYTES, Kind
 from linkcheck.core.extract.document import Document, Source, UnreadableError
 from linkcheck.core.extract.limits import refuse_too_many_tags
 
@@ -28,7 +26,7 @@ class NotASitemapError(UnreadableError):
 
 
 def read_sitemap(url: str, body: bytes) -> Document:
-    if body.startswith(b"\x1f\x8b"):
+    if body.startswith(GZIP_MAGIC):
         body = _unzipped(body)
     body = body.removeprefix(b"\xef\xbb\xbf").lstrip()  # a blank line before <?xml is a common slip
     document = Document(url, url)
@@ -43,11 +41,13 @@ def read_sitemap(url: str, body: bytes) -> Document:
 
 def _unzipped(body: bytes) -> bytes:
     try:
-        body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(MAX_BODY_MEGABYTES * 2**20 + 1)
-    except (OSError, EOFError, zlib.error):
-        raise UnreadableError("its compressed data is damaged") from None
-    if len(body) > MAX_BODY_MEGABYTES * 2**20:
+        body, is_whole = decompress(body, "gzip", MAX_BODY_BYTES + 1)
+    except DamagedError:
+        is_whole = False
+    if len(body) > MAX_BODY_BYTES:
         raise UnreadableError(f"over {MAX_BODY_MEGABYTES} MB when unzipped")
+    if not is_whole:
+        raise UnreadableError("its compressed data is damaged")
     return body
 
 

@@ -2,11 +2,14 @@
 
 import re
 import zlib
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser
 
 _MAX_CHARACTERS = 32_000  # no error page says more
+_MAX_LINK_PATHS = 500
+_NOT_THE_PATH = re.compile(r"^.*//[^/]*|^\s*\w+:.*", re.DOTALL)  # either may hold a password or a token
 _UNSEEN = ["script", "style", "noscript", "template", "svg"]
 _MENUS = ["nav", "footer", "aside", "select", "a"]
 _MOUNT_POINT = "#app, #root, #__next, #__nuxt, #___gatsby, #q-app, app-root, [ng-view], [ui-view]"
@@ -45,6 +48,8 @@ class PageText:
     sign_in_form: bool  # and little else
     for_sale: bool
     partial: bool = False  # it was rendered without something that it asked for
+    has_mount_point: bool = False  # where a script's framework may draw another page
+    link_paths: list[str] = field(default_factory=list)  # of its first links
 
 
 def says_not_found(headline: str) -> bool:
@@ -60,17 +65,18 @@ def is_app_shell(tree: LexborHTMLParser) -> bool:
     return sum(len(node.text()) for node in tree.css("p, li, td, pre")) < _LITTLE_TEXT
 
 
-def page_text(tree: LexborHTMLParser, markup: str, title: str) -> PageText:
+def page_text(tree: LexborHTMLParser, markup: str, title: str, hide: Callable[[str], str]) -> PageText:
     """Takes the tree apart."""
     scripted, shell = tree.css_first("script") is not None, is_app_shell(tree)
     links = [
         node.attrs.get("href") or node.attrs.get("src") or "" for node in tree.css("a, img, iframe, frame")
     ]
     links = [link.partition("?")[0] for link in links]  # a query may hold the page's own address
+    has_mount_point = tree.css_first(_MOUNT_POINT) is not None
     tree.strip_tags(_UNSEEN, recursive=True)
     seen = " ".join(_lines(tree))
     heading = tree.css_first("h1")
-    heading_text = " ".join(heading.text().split())[:200] if heading else ""
+    heading_text = hide(" ".join(heading.text().split()))[:200] if heading else ""
 
     for menu in tree.css(",".join(_MENUS)):
         menu.remove(recursive=False)
@@ -88,6 +94,8 @@ def page_text(tree: LexborHTMLParser, markup: str, title: str) -> PageText:
         sign_in_form=sum(map(len, lines)) < _LITTLE_TEXT
         and _asks_to_sign_in(tree, f"{title} {heading_text}"),
         for_sale=is_short and bool(_FOR_SALE.search(f"{title} {seen}") or _PARKING_SCRIPT.search(markup)),
+        has_mount_point=has_mount_point,
+        link_paths=list({hide(_NOT_THE_PATH.sub("", link))[:300] for link in links[:_MAX_LINK_PATHS]}),
     )
 
 

@@ -54,7 +54,8 @@ class Pattern(NamedTuple):
         (old_parts, old_ending), (new_parts, new_ending) = _split(old_path), _split(new_path)
         kept = 0
         while min(len(old_parts), len(new_parts)) > 1 and old_parts[-1] == new_parts[-1]:
-            old_parts, new_parts, kept = old_parts[:-1], new_parts[:-1], kept + 1
+            del old_parts[-1], new_parts[-1]
+            kept += 1
         if old_query != new_query or not kept:
             return None
         if old_ending == new_ending:

@@ -12,6 +12,7 @@ from linkcheck.core.landings import is_home, is_language
 _INDEX = re.compile(r"(/(index|default)\.\w+|/)$", re.IGNORECASE)
 _GAPS = re.compile(r"[\s_+-]+")
 _TOO_COMMON = 20  # a name that so many pages have tells nothing
+_MOST_FOLDERS = 8  # to index by; the index grows with the square of this
 _FAMILIES = {
     ending: family
     for family, endings in {
@@ -79,7 +80,8 @@ class Namesakes:
 
 def _surroundings(place: _Place) -> list[list[str]]:
     """Its whole folder, and then ever fewer of the folders above it."""
-    return [["/", *place.folders], *(place.folders[first:] for first in range(len(place.folders) + 1))]
+    nearest = place.folders[-_MOST_FOLDERS:]
+    return [["/", *place.folders], *(nearest[first:] for first in range(len(nearest) + 1))]
 
 
 def _preference(url: str) -> tuple[bool, int, str]:

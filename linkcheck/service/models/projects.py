@@ -27,6 +27,9 @@ class Project(models.Model):
         default=dict, help_text="As texts, by name. Only those that are not the default."
     )
     rules = models.TextField(blank=True)
+    sealed_parameters = models.TextField(
+        blank=True, help_text="The secret ones of `start`, which hides them."
+    )
     sealed_login = models.TextField(blank=True)
     sealed_header = models.TextField(blank=True)
 

@@ -1,5 +1,6 @@
 """What a node is told when it claims a lease."""
 
+import json
 import math
 from dataclasses import asdict
 from typing import Any
@@ -9,6 +10,7 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
 
+from linkcheck.core.credentials import with_secrets
 from linkcheck.options import OPTIONS, IpRange, parse_one
 from linkcheck.ranking import method
 from linkcheck.ranking.records import Attempt
@@ -39,6 +41,8 @@ def _for_scan(scan: Scan) -> dict[str, Any]:
     options["total_pages"] = Limits.of(project.owner).pages_a_scan
     if not settings.ALLOW_RENDER:
         options["render"] = False
+    if parameters := unseal(project.sealed_parameters):
+        options["start"] = with_secrets(options["start"], json.loads(parameters))
     if login := unseal(project.sealed_login):
         options["start"] = options["start"].replace("://", f"://{quote(login, safe=':')}@", 1)
     if header := unseal(project.sealed_header):

@@ -58,12 +58,12 @@ class Relay:
         self._shared: OrderedDict[str, asyncio.Task[Served | Withheld]] = OrderedDict()
         self._shared_bytes = 0
 
-    async def fetch(self, url: str, request: Request) -> Served | Withheld:
-        """Raises RefusedError if the scan itself must stop."""
+    async def fetch(self, url: str, request: Request, anonymous: bool) -> Served | Withheld:
+        """`anonymous` is how the page was asked. Raises RefusedError if the scan itself must stop."""
         if request.method != "GET" or request.resource_type not in _SHARED_TYPES:
-            return await self._follow(url, request)
+            return await self._follow(url, request, anonymous)
         if url not in self._shared:
-            self._shared[url] = asyncio.create_task(self._follow(url, request))
+            self._shared[url] = asyncio.create_task(self._follow(url, request, anonymous=False))
             self._shared[url].add_done_callback(self._make_room)
         self._shared.move_to_end(url)
         return await asyncio.shield(self._shared[url])
@@ -73,19 +73,20 @@ class Relay:
         while self._shared_bytes > _KEPT_BYTES and self._shared:
             self._shared_bytes -= _size(self._shared.popitem(last=False)[1])
 
-    async def _follow(self, url: str, request: Request) -> Served | Withheld:
+    async def _follow(self, url: str, request: Request, anonymous: bool) -> Served | Withheld:
         """The browser gets only the last answer: it would follow a redirect past the relay."""
         method, body = request.method, request.post_data_buffer or b""
         headers = {
             name.title(): value for name, value in request.headers.items() if name not in _NOT_FORWARDED
         }
         # A script called toggle.js does nothing on the server, but a call for data may.
-        needs = Need.UNLINKED | (0 if request.resource_type in _SHARED_TYPES else Need.PAGE)
+        needs = Need.UNLINKED | Need.LOADED | (0 if request.resource_type in _SHARED_TYPES else Need.PAGE)
         if staging := Network.of(self._crawler).staging:
             url = staging.on_copy(url)
         for hops in range(MAX_HOPS + 1):
             check = Check(url, Need.UNLINKED | Need.BROWSER, Need.BROWSER, body=body)
             check.method, check.fixed_method, check.extra_headers = method, True, headers
+            check.anonymous = anonymous
             reply = await self._send(check, needs)
             if isinstance(reply, Withheld):
                 return reply
@@ -104,7 +105,11 @@ class Relay:
         return Withheld("too many redirects")
 
     async def _send(self, check: Check, needs: int) -> Reply | Withheld:
-        if why := self._scope.refusal(check.url, needs) or self._would_leak(check):
+        if (
+            why := self._scope.refusal(check.url, needs)
+            or self._would_leak(check)
+            or self._would_act(check, needs)
+        ):
             return Withheld(why)
         check.retries_are_over = check.method != "GET"
         try:
@@ -119,6 +124,12 @@ class Relay:
         ):
             return Withheld(verdict.reason, answer.is_walled)
         return reply
+
+    def _would_act(self, check: Check, needs: int) -> Skip | None:
+        if not (needs & Need.PAGE and self._scope.signed_in and self._scope.is_own(check.url)):
+            return None
+        acts = self._scope.withholds_credentials(check.url, needs) or self._scope.tokens_in(check.url, needs)
+        return Skip.UNSAFE if acts else None
 
     def _would_leak(self, check: Check) -> Skip | None:
         sent = f"{check.extra_headers}{check.body!r}"

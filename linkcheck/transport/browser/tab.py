@@ -67,6 +67,7 @@ class Tab:
         """`slack` is the extra time that the host's pace calls for."""
         self._site = urls.site_of(reply.url)
         self._first_answer: Served | None = Served.of(reply)
+        self._anonymous = reply.answer.anonymous
         self._relay = relay
         self._credentials = credentials
         self._slack = slack
@@ -156,7 +157,7 @@ class Tab:
         if not (url and request.resource_type in _RELAYED_TYPES and request.method in _RELAYED_METHODS):
             return None
         self._pending[request] = url
-        served = await self._relay.fetch(url, request)
+        served = await self._relay.fetch(url, request, self._anonymous)
         if isinstance(served, Served):
             return served
         self._withhold(url, request, served)
