@@ -52,7 +52,12 @@ class Frontier:
             for address in self._addresses.valid_links():
                 self._count_link(address)
         for address in self._addresses.unsettled():
-            self._place(self._cache.get(address.url) or self._cached(address))
+            if self._scope.tokens_in(address.url, address.needs) and not self._addresses.answer_of(
+                address.url
+            ):
+                self._addresses.skip(address, Skip.UNSAFE)  # the earlier run may have trusted more
+            else:
+                self._place(self._cache.get(address.url) or self._cached(address))
 
     def ask_again(self, answered: Iterable[str]) -> None:
         """These lose their answers, and take the place of all that is waiting."""

@@ -28,7 +28,7 @@ _WEAK = (
 )
 _COMMAND = re.compile(
     rf"({_STRONG}|{_WEAK})( id)?|({_STRONG})( my| all)? \w+|(\w+ ){{1,2}}({_STRONG})"
-    r"|(delete|remove)(?![dr]|s$)\w+|mark( \w+){0,2} (un)?read|add to \w+|\w+ (new|edit)"
+    r"|(delete|remove)(?![dr]|s$)\w+|mark( \w+){0,2} (un)?read|add to \w+|\w+ edit"
 )
 # These are harmless by themselves, and act when they come with a token.
 _CONFIRMATION = re.compile(
@@ -72,4 +72,7 @@ def words_of(text: str) -> str:
 
 
 def _is_a_command(text: str) -> bool:
-    return bool(_COMMAND.fullmatch(words_of(text.partition(".")[0])))
+    name, dot, _ = text.partition(".")
+    words = words_of(name)
+    creates = dot and re.fullmatch(r"\w+ new", words)  # post-new.php, but not /whats-new
+    return bool(creates or _COMMAND.fullmatch(words))

@@ -71,10 +71,15 @@ class Credentials:
         self._origins = (typed.origin, f"https://{typed.authority}")
 
         words = [word for value in self._headers.values() for word in _values_in(value)]
-        words += [spelling for _, value in parameters for spelling in (value, unquote(value))]
+        in_the_query = [spelling for _, value in parameters for spelling in (value, unquote(value))]
+        words += in_the_query
         words.append(login.partition(b":")[2].decode(errors="replace"))
         secrets = {word.rstrip("=") for word in words if _DISTINCTIVE.fullmatch(word) and word not in start}
-        spellings = map(_in_any_spelling, sorted(filter(None, secrets), key=len, reverse=True))
+        # A short value, as in ?session=spring2024, may also be the name of one of the site's folders.
+        spellings = (
+            (r"(?<![/_-])" if secret in in_the_query and len(secret) < 16 else "") + _in_any_spelling(secret)
+            for secret in sorted(filter(None, secrets), key=len, reverse=True)
+        )
         self._secret = re.compile("|".join(spellings)) if secrets else None
 
     def __bool__(self) -> bool:

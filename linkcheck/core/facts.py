@@ -36,6 +36,7 @@ class Fault(StrEnum):
     UNDECODABLE = "undecodable"
     UNEXPECTED = "unexpected"
     BOT_WALL = "bot_wall"
+    SIGN_IN_REQUIRED = "sign_in_required"  # its text says so, though its status is a success
     HOST_CLOSED = "host_closed"  # not asked, because the host told us to stay away
 
 

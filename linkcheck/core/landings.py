@@ -97,8 +97,9 @@ def _page(url: str) -> tuple[str, str, str]:
 
 
 def does_a_job(url: str) -> bool:
-    """Signing out, or choosing a language, is meant to lead elsewhere."""
-    return names_a_command(url.partition("?")[0]) or bool(_SWITCH.match(urls.path_of(url)))
+    """Signing out, choosing a language or asking for a random page is meant to lead elsewhere."""
+    is_random = re.search(r"[/:]random(page)?/?$", urls.path_of(url), re.IGNORECASE)
+    return names_a_command(url.partition("?")[0]) or bool(is_random or _SWITCH.match(urls.path_of(url)))
 
 
 def is_domain_market(url: str) -> bool:

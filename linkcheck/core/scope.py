@@ -66,6 +66,8 @@ class Scope:
             else:
                 strictness = Strictness.WITH_A_COMMAND
             found = tokens.tokens_in(url, strictness)
+            if is_own and strictness is Strictness.WITH_A_COMMAND:
+                found += tokens.nonces_in(url)
         else:  # every visitor's browser loads it, or a sitemap lists it
             found = tokens.nonces_in(url) if is_own and self.signed_in else []
         return [token for token in found if token.value != HIDDEN and not self.trust.allows_token(url, token)]

@@ -108,8 +108,8 @@ class _HomePage:
         on_home, on_probe = _steady_lines(home), _steady_lines(probe)
         self._constant = on_home & on_probe
         self._varying = max(_length(on_home - on_probe), _length(on_probe - on_home))
-        self._links_vary = not self._has_its_links(probe_url, probe)
-        self.varies = bool(self._varying or self._links_vary)
+        self._varying_links = self._differing_links(probe_url, probe)
+        self.varies = bool(self._varying or self._varying_links)
 
     @classmethod
     def shown_by(cls, probe_url: str, probe: PageText, home: PageText) -> "_HomePage | None":
@@ -125,19 +125,22 @@ class _HomePage:
             self._has_its_headline(page)
             and _length(self._constant - lines) <= self._varying
             and _length(lines - self._constant) <= 2 * self._varying
-            and (self._links_vary or self._has_its_links(url, page))
+            and self._differing_links(url, page) <= 2 * self._varying_links
         )
 
     def _has_its_headline(self, page: PageText) -> bool:
         return (page.title, page.heading) == (self._home.title, self._home.heading)
 
-    def _has_its_links(self, url: str, page: PageText) -> bool:
-        """Links that echo the page's own address, such as those to its next page, do not count."""
+    def _differing_links(self, url: str, page: PageText) -> int:
+        """Counts the links that only one of the two has, except those that echo the page's own address."""
+        if page.links == self._home.links:
+            return 0
+        if not page.link_paths:
+            return 1
         path = urls.path_of(url).rstrip("/")
         differing = set(page.link_paths) ^ set(self._home.link_paths)
         echoes = {link for link in differing if path in link}
-        is_alike = differing <= echoes | {link.replace(path, "", 1) for link in echoes}
-        return page.links == self._home.links or bool(page.link_paths and is_alike)
+        return len(differing - echoes - {link.replace(path, "", 1) for link in echoes})
 
 
 def _steady_lines(page: PageText) -> set[str]:

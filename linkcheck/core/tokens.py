@@ -14,13 +14,15 @@ HIDDEN = "SECRET-HIDDEN-BY-LINKCHECK"
 PARAMETER = re.compile(r"(?<=[?&;])([^?&;=#]*)=([^&;#]+)")
 _SHORTEST_SECRET = 8
 _NONCE_NAME = re.compile(
-    r"nonce|csrf|xsrf|sectok|sesskey|form_?(key|token)|(security|authenticity)_?token", re.I
+    r"(^|[^a-z]|wp|ajax)nonce|(?-i:Nonce)"  # not "annonce"
+    r"|csrf|xsrf|sectok|sesskey|form_?(key|token)|(security|authenticity)_?token",
+    re.IGNORECASE,
 )
 _KEY_NAME = re.compile(r"k|key|code|sig|signature|auth\w*|secret|ticket|otp|jwt", re.IGNORECASE)
-# Identifiers, versions, places in a list, session ids and tracking: as random as tokens, and no authority.
+# Names, versions, places in a list, session ids and tracking: as random as tokens, and no authority.
 _HARMLESS_NAME = re.compile(
     r"\w*id\d?|v|ver|version|rev|revision|h|hb|hp|hpb|sha|commit|chash|cursor|after|before"
-    r"|(next_?)?(page|next|continuation)_?(token)?|utm_\w+|_ga|_gl|_hs\w+|mkt_tok",
+    r"|title|slug|q|search|returnto|(next_?)?(page|next|continuation)_?(token)?|utm_\w+|_ga|_gl|_hs\w+|mkt_tok",
     re.IGNORECASE,
 )
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
@@ -64,10 +66,12 @@ def nonces_in(url: str) -> list[Token]:
     return [Token(name, value) for name, value in PARAMETER.findall(url) if _NONCE_NAME.search(name)]
 
 
-def hide(text: str, tokens: list[Token]) -> str:
-    for _, value in tokens:
-        if len(value) >= _SHORTEST_SECRET:  # a shorter one may also be a part of something else
-            text = text.replace(value, HIDDEN).replace(unquote(value), HIDDEN)
+def hide(text: str, tokens: list[Token], placeholder: str = HIDDEN) -> str:
+    for name, value in tokens:
+        if len(value) >= _SHORTEST_SECRET:
+            text = text.replace(value, placeholder).replace(unquote(value), placeholder)
+        else:  # a short one may also be a part of something else
+            text = text.replace(f"{name}={value}", f"{name}={placeholder}")
     return text
 
 
@@ -104,7 +108,9 @@ def _is_personal(token: Token) -> bool:
     """Beside a command, even a short key or an e-mail address is enough to act on."""
     value = unquote(token.value)
     is_tracking = token.name.lower().startswith(("utm_", "_ga", "_gl", "fbclid", "gclid"))
-    is_a_key = _KEY_NAME.fullmatch(token.name) or token.name.lower().endswith("token")
+    is_a_key = token.name.lower().endswith("token") or (
+        _KEY_NAME.fullmatch(token.name) and not re.fullmatch(r"[A-Za-z]{1,5}", value)  # as in code=US
+    )
     return not is_tracking and bool(is_a_key or looks_random(value) or re.fullmatch(r"\S+@\S+", value))
 
 

@@ -7,7 +7,7 @@ there is a reason to expect a plain page or file. docs/signing-in.md lists the r
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from linkcheck.core import content, urls
 from linkcheck.core.actions import ACTION_PARAMETER, names_a_command, words_of
@@ -28,6 +28,9 @@ _IDENTIFIER = re.compile(
     r"\w?id|\w+_id|[pft]|page|title|name|slug|cat|category|tag|post|topic|thread|forum|article", re.IGNORECASE
 )
 _READING = re.compile(r"(view|show|read|display|list|index|detail|more|open|overview|page)\w*( \w+)?")
+_VERB_AND_OBJECT = re.compile(
+    r"(mark|set|unset|make|move|send|resend|close|reopen|start|stop|run|clear|reset|add|take|leave)[-_]\w+"
+)
 _YEAR = re.compile(r"/(19|20)\d\d/")
 
 
@@ -50,7 +53,7 @@ class Trust:
         if needs & Need.LOADED:
             return True
         query = [pair for pair in urls.query_of(url) if not _is_inert(*pair)]
-        if admin_area_of(url) or any(_is_a_command_word(url, value) for _, value in query):
+        if admin_area_of(url) or any(_is_a_doubtful_route(url, value) for _, value in query):
             return False
         if query and shape_of(url) in self._shapes:
             return True
@@ -74,7 +77,7 @@ def admin_area_of(url: str) -> str | None:
     """The path up to the segment that names it. A manual may have a chapter for administrators."""
     path = urls.path_of(url)
     area = _ADMIN_AREA.search(path)
-    if not area or _MANUAL.search(path, 0, area.start() + 1) or url.endswith((".html", ".htm")):
+    if not area or _MANUAL.search(path, 0, area.start() + 1):
         return None
     return path[: area.end()]
 
@@ -138,9 +141,13 @@ def _is_inert(name: str, value: str) -> bool:
     return bool(_TRACKING.fullmatch(name) or (_PAGING.fullmatch(name) and value.isdecimal()))
 
 
-def _is_a_command_word(url: str, value: str) -> bool:
-    """As in index.php?page=delete."""
-    return value.isalpha() and names_a_command(f"{urls.origin_of(url)}/{value}")
+def _is_a_doubtful_route(url: str, value: str) -> bool:
+    """Some sites route by a parameter, as in ?page=delete or ?q=admin/cache."""
+    if not (value.isalpha() or "/" in value):
+        return False
+    path = "/" + quote(value.lstrip("/"))
+    routed = urls.origin_of(url) + path
+    return names_a_command(routed) or bool(admin_area_of(routed)) or _may_act_on_a_thing(path)
 
 
 def _only_names_a_thing(url: str, query: list[tuple[str, str]], has_a_title: bool) -> bool:
@@ -157,4 +164,6 @@ def _may_act_on_a_thing(path: str) -> bool:
     if len(before) < 2 or not is_an_id(before[-1]) or _YEAR.search(path) or _MANUAL.search(path):
         return False
     word = unquote(last).removesuffix(".php")
-    return word.isalpha() and not (word.endswith("s") or _READING.fullmatch(word.lower()))
+    is_a_plural = word.endswith("s") and not word.endswith("ss")
+    is_one_word = word.isalpha() and not (is_a_plural or _READING.fullmatch(word.lower()))
+    return is_one_word or bool(_VERB_AND_OBJECT.fullmatch(word))

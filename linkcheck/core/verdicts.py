@@ -98,6 +98,9 @@ _FAULTS = {
     Fault.UNDECODABLE: by_hand("unreadable", "Could not be read ({detail})", _UNREAD),
     Fault.UNEXPECTED: by_hand("connection", "The scan could not complete the request ({detail})", OPEN),
     Fault.BOT_WALL: by_hand("blocked", "A bot wall stopped the scan ({detail})", OPEN),
+    Fault.SIGN_IN_REQUIRED: by_hand(
+        "login", "Asks for a sign-in", "Sign in with a browser to see whether it works."
+    ),
     Fault.HOST_CLOSED: by_hand(
         "rate_limited", "Not requested, because the host limits the scan's rate", OPEN
     ),

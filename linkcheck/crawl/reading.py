@@ -9,6 +9,7 @@ from linkcheck.core.extract.elements import refresh_target
 from linkcheck.core.extract.html import read_html
 from linkcheck.core.extract.sitemap import NotASitemapError, read_sitemap
 from linkcheck.core.facts import SITEMAP_DEPTH, Address, Fault, Need
+from linkcheck.core.sign_in import is_sign_in
 from linkcheck.core.soft404 import Likeness
 from linkcheck.crawl.error_pages import ErrorPages
 from linkcheck.crawl.parsers import Parsers
@@ -39,6 +40,9 @@ class Reader:
             return Checked(address, answer)
 
         is_page = reply.body_format is Format.HTML and bool(answer.read_for & Need.PAGE)
+        if is_page and document.demands_sign_in and not is_sign_in(document.url):
+            answer.fault = Fault.SIGN_IN_REQUIRED
+            return Checked(address, answer)
         likeness = Likeness.OTHER
         if is_page and document.text:
             likeness = await self._error_pages.likeness(document.url, document.text)

@@ -32,7 +32,7 @@ _WAY_OUT_BY_REASON = {
     "tls": "check its certificate; SSL_CERT_FILE can name your own certificate authority",
     "timeout": "try again later, or with a higher timeout",
     "login": _SIGN_IN,
-    "blocked": "have the site let the user agent linkcheck in",
+    "blocked": "sign in if the site is for members, or have it let the user agent linkcheck in",
     "rate_limited": "try again later, with a lower rate",
     "private_address": "start from that address, or add its network to allow_networks",
 }

@@ -22,7 +22,7 @@ WHY_NOT_CHECKED = {
     "needs_sign_in": "closed without the sign-in, which was withheld",
     "query_variants": "over the limit of query variants",
     "limit": "not reached",
-    "offline": "the network was down",
+    "offline": "the network or the site was down",
 }
 _SUGGESTIONS = {
     ("move", False): "Change it to",

@@ -22,7 +22,7 @@ class NoteOverload(Policy):
 
 
 class RecheckAlone(Policy):
-    """Stands above the retries. A host that has never worked gets no recheck: that would take too long."""
+    """Stands above the retries."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
@@ -33,11 +33,12 @@ class RecheckAlone(Policy):
         if not response.answer.shows_strain:
             if request.retries or request.rechecks:
                 self._cured[host.name] += 1
+                host.connections.failures_alone = 0
             return response
         if (
             request.is_side_question
             or request.method not in ("GET", "HEAD")
-            or not host.connections.has_worked
+            or not host.connections.deserves_recheck(self.scan.scope.is_own(request.url))
         ):
             return response
         is_flaky = self._cured[host.name] >= _FLAKY_AFTER and request.rechecks < _MORE_TRIES

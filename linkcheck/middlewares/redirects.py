@@ -10,11 +10,12 @@ from datetime import UTC, datetime
 
 from scrapy.crawler import Crawler
 
-from linkcheck.core import tokens
+from linkcheck.core import tokens, urls
 from linkcheck.core.chains import MAX_HOPS
 from linkcheck.core.cookies import Jar
 from linkcheck.core.facts import Fault, Hop, Need
 from linkcheck.core.pace import http_date
+from linkcheck.core.sign_in import is_sign_in
 from linkcheck.frontier import passed_on
 from linkcheck.middlewares.base import Policy
 from linkcheck.transport.messages import Check, Reply
@@ -38,7 +39,9 @@ class Redirects(Policy):
         answer = response.answer
         if answer.location and self.scan.started:
             found = self.scan.scope.tokens_in(answer.location, passed_on(request.needs))
-            answer.location = tokens.hide(answer.location, found)
+            # A sign-in page is still asked, without them, since it shows that the session has ended.
+            placeholder = "" if found and is_sign_in(answer.location) else tokens.HIDDEN
+            answer.location = tokens.hide(answer.location, found, placeholder)
         trail = self._trails.pop(request, None)
         if trail is None:
             if not (answer.location and "Set-Cookie" in response.fields) or request.fixed_method:
@@ -62,8 +65,15 @@ class Redirects(Policy):
         now = http_date(reply.header("Date")) or datetime.now(UTC)  # browsers go by the server's clock too
         for line in reply.fields.getall("Set-Cookie", []):
             trail.jar.keep(reply.url, line, now)
-        cookies = trail.jar.header_for(target)
         needs = passed_on(request.needs) | request.needs & Need.GET
+        credentials = self.scan.scope.credentials
+        had_credentials = credentials.headers_for(request.origin.origin) and not request.anonymous
+        if had_credentials and (
+            self.scan.scope.withholds_credentials(target, needs)
+            or not credentials.headers_for(urls.origin_of(target))
+        ):
+            trail.jar = Jar()  # it may hold a renewed session
+        cookies = trail.jar.header_for(target)
         if (target, cookies) in trail.asked:
             answer.fault = Fault.LOOP
             if not cookies.isascii():

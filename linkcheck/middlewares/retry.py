@@ -34,9 +34,8 @@ class Retry(Policy):
         request.retries += 1
         request.fresh_connection = True
         host = self.scan.network.hosts[request.origin.host]
-        request.alone |= (
-            request.retries == len(PAUSES) and answer.shows_strain and host.connections.has_worked
-        )
+        if request.retries == len(PAUSES) and answer.shows_strain:
+            request.alone |= host.connections.deserves_recheck(self.scan.scope.is_own(request.url))
         await host.rest(pause)
         return request
 

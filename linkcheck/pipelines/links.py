@@ -28,7 +28,10 @@ class LinkIntake:
         for source, links in document.links.items():
             usual, found = source.needs, self._addresses(document, source)
             needs = self._needs(source, links, found, answer)
-            if acting := {url: each for url in needs if (each := self._tokens_in(url, usual))}:
+            # No browser loads a feed unasked, so a member's feed may carry a key, as a link may.
+            is_like_a_link = self._scope.signed_in and source.kind is Kind.FILE and not source.listed
+            judged_as = Need.LINKED | Need.PAGE if is_like_a_link else usual
+            if acting := {url: each for url in needs if (each := self._tokens_in(url, judged_as))}:
                 answer.etag = ""  # the stored links lack their tokens, which the next scan may be told to use
                 self._hide_tokens(acting, links, found, needs)
                 if document.text:

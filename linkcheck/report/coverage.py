@@ -6,6 +6,7 @@ from linkcheck.core import content, urls, verdicts
 from linkcheck.core.chains import follow
 from linkcheck.core.facts import MAY_PASS, NO_CONNECTION, Address, Answer, Fault, Need, Skip
 from linkcheck.core.scope import Scope
+from linkcheck.core.sign_in import is_sign_in
 from linkcheck.core.verdicts import Listing
 from linkcheck.formats.view import counted
 from linkcheck.options import Options
@@ -91,7 +92,7 @@ def unread(store: Store, scope: Scope) -> dict[str, Answer]:
 def signed_out_of(store: Store, scope: Scope) -> list[str]:
     """The site's addresses that asked for a sign-in, if they are enough to suggest that the session ended."""
     rows = store.findings.rows(Listing.CHECK_BY_HAND) if scope.signed_in else ()
-    asking = [row.url for row in rows if row.internal and row.reason == "login"]
+    asking = [row.url for row in rows if row.internal and row.reason == "login" and not is_sign_in(row.url)]
     return asking if len(asking) >= _MANY else []
 
 
@@ -147,9 +148,10 @@ def _what_is_unread(store: Store, scope: Scope) -> str:
     }
     causes |= store.scan.progress.unread_robots
     url = min(causes)
+    cause = causes[url][0].lower() + causes[url][1:]
     others = f" and {counted(len(causes) - 1, 'more document')}" if len(causes) > 1 else ""
     return (
-        f"The scan is incomplete: {url} ({causes[url]}){others} could not be read. "
+        f"The scan is incomplete: it could not read {url} ({cause}){others}. "
         "Once that is mended, go on with resume=true, or else exclude it."
     )
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from linkcheck.core import urls
-from linkcheck.core.actions import ACTION_PARAMETER
+from linkcheck.core.actions import ACTION_PARAMETER, names_a_command
 from linkcheck.core.facts import Address, Need
 from linkcheck.core.scope import Scope
-from linkcheck.core.tokens import PARAMETER
+from linkcheck.core.tokens import PARAMETER, nonces_in
 from linkcheck.core.trust import admin_area_of, without_ids
 from linkcheck.formats.view import counted
 from linkcheck.store.store import Store
@@ -29,7 +29,7 @@ def withheld(store: Store, scope: Scope) -> list[dict[str, Any]]:
             "requested": requested,
             "addresses": len(addresses),
             "example": addresses[0].url,
-            "trust": _as_regex(pattern) if requested or addresses[0].needs & Need.TOKEN else None,
+            "trust": _as_regex(pattern) if requested or _may_be_allowed(addresses[0]) else None,
         }
         for requested, group in ((True, anonymous), (False, acting))
         for pattern, addresses in _by_pattern(group, scope)
@@ -46,9 +46,19 @@ def notes(patterns: list[dict[str, Any]]) -> Iterator[str]:
             total = counted(sum(each["addresses"] for each in group), "address", "addresses")
             shown = ", ".join(f"{each['pattern']} ({each['addresses']:,})" for each in group[:_IN_A_NOTE])
             more = f" and {counted(len(group) - _IN_A_NOTE, 'more pattern')}" if group[_IN_A_NOTE:] else ""
-            regex = next((each["trust"] for each in group if each["trust"]), None)
+            harmless = (each for each in group if each["trust"] and not _looks_harmful(each["example"]))
+            regex = next((each["trust"] for each in harmless), None)
             way = f" If a pattern is harmless, allow it as in trust='{regex}'." if regex else ""
             yield f"{total} {what_happened}: {shown}{more}.{way}"
+
+
+def _may_be_allowed(address: Address) -> bool:
+    """Not a command with its token, which is sure to act."""
+    return bool(address.needs & Need.TOKEN) and not (names_a_command(address.url) or nonces_in(address.url))
+
+
+def _looks_harmful(url: str) -> bool:
+    return names_a_command(url) or bool(admin_area_of(url))
 
 
 def _by_pattern(addresses: list[Address], scope: Scope) -> Iterator[tuple[str, list[Address]]]:

@@ -81,7 +81,8 @@ async def _whole(response: aiohttp.ClientResponse, needs: int, content_type: str
     if size > MAX_BODY_BYTES:
         del body
         raise ExchangeError(Fault.TOO_LARGE, f"over {MAX_BODY_MEGABYTES} MB")
-    if not is_whole:
+    # Some servers flush their compressor and never finish its stream.
+    if not (is_whole or body[-64:].rstrip().lower().endswith(b"</html>")):
         raise ExchangeError(Fault.CUT_OFF)
     return Body(body, body_format)
 

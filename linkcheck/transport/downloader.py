@@ -72,7 +72,7 @@ class HostQueueDownloader:
             async with self._connections:
                 if not host.seconds_to_wait:  # another request may have been sent meanwhile
                     host.note_request()
-                    if request.alone:
+                    if request.alone and host.connections.may_be_overloaded:
                         backlog = min(len(host.connections.abandoned - {request.url}), _MOST_BACKLOG)
                         request.least_timeout = (1 + backlog) * self._network.options.timeout
                     return await self.handlers.download_request_async(request)

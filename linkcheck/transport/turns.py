@@ -7,6 +7,7 @@ from time import monotonic
 
 from linkcheck.core.facts import Answer, Fault
 
+_FAILURES_ALONE = 2
 _LATELY = 10  # answers within which two failures mean an overload
 _FIRST_CALM, _LONGEST_CALM = 20, 640  # good answers in a row that earn another connection
 
@@ -25,6 +26,7 @@ class Connections:
         self.has_worked = False
         # Requests that timed out since its last good answer. It may still be working on them.
         self.abandoned: set[str] = set()
+        self.failures_alone = 0  # since a recheck last helped
         self._last_failure = ""
         self._good_in_a_row = 0
         self._calm = _FIRST_CALM
@@ -77,7 +79,17 @@ class Connections:
             self._calm, self._reduced_at = min(2 * self._calm, _LONGEST_CALM), monotonic()
         self._last_failure, self._good_in_a_row = url, 0
 
+    @property
+    def may_be_overloaded(self) -> bool:
+        """False once rechecks have shown that its failures have another cause."""
+        return self.failures_alone < _FAILURES_ALONE
+
+    def deserves_recheck(self, is_own: bool) -> bool:
+        """Rechecks go one at a time: too slow for a mute host, or for all links to another site."""
+        return self.has_worked and (is_own or self.may_be_overloaded)
+
     def note_lasting_failure(self) -> None:
         """An address fails alone too, so the load was not the cause."""
+        self.failures_alone += 1
         self.limit = min(self.limit + 1, self._most)
         self._calm = max(self._calm // 2, _FIRST_CALM)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linkcheck.core.cookies import Jar
-from linkcheck.core.landings import is_home
+from linkcheck.core.landings import does_a_job, is_home
 from linkcheck.core.pace import MAX_WAIT, Pace, retry_after
 from linkcheck.core.sign_in import is_sign_in
 
@@ -107,3 +107,8 @@ def test_a_cookie_is_deleted_by_any_expiry_in_the_past(expires, is_kept):
     jar.keep(f"{SITE}/", f"a=2; Expires={expires}", now)
 
     assert jar.header_for(f"{SITE}/") == ("a=2" if is_kept else "")
+
+
+def test_a_random_page_may_be_the_home_page():
+    assert does_a_job("https://example.com/wiki/Special:Random")
+    assert not does_a_job("https://example.com/blog/random-thoughts")

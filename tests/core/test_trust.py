@@ -31,7 +31,8 @@ def is_plain(path, needs=Need.TEXT_LINK, named=(), allowed=()):
     /delete.html?id=1 /?delete_id=4 /x?a=delete /inbox/mark-all-read /?add-to-cart=7 /mail/unsubscribe/abc
     /index.php?r=post/delete&id=1 /post.php?action=edit /w.php?id=a&aktion=loeschen /cart?add=12 /?weg=12
     /loeschen.php?id=7 /posts/7/entfernen /wp-admin/ /blog/wp-admin/post-new.php /admin/users.csv /administrator
-    /delete-my-account /wiki/Home/edit /index.php?page=delete /wiki/File:A.jpg?action=loeschen /?lang=de""".split(),  # noqa: SIM905
+    /delete-my-account /wiki/Home/edit /index.php?page=delete /wiki/File:A.jpg?action=loeschen /?lang=de
+    /notifications/7/dismiss /tickets/7/mark-done /admin/cache/flush.html /post-new.php""".split(),  # noqa: SIM905
 )
 def test_addresses_in_doubt(path):
     assert not is_plain(path)
@@ -42,7 +43,7 @@ def test_addresses_in_doubt(path):
     """/ /docs/sql-delete.html /blog/how-to-delete-a-branch /blog/why-you-should-log-out-at-night /cancel-your-order/
     /products/drop-earrings /docs/block-editor/ /models/ /banana /deleted-scenes /catalog-outdoor /design-office
     /?p=7 /viewtopic.php?f=2&t=5&start=20 /course/view.php?id=3 /news?page=2 /a?utm_source=mail /a.pdf?v=x
-    /docs/admin/ /admin/install.html /users/7/posts /2024/05/hello/ /questions/7/a-title /issues/7""".split(),  # noqa: SIM905
+    /docs/admin/ /docs/admin/install.html /news/whats-new /users/7/posts /2024/05/hello/ /questions/7/a-title /issues/7""".split(),  # noqa: SIM905
 )
 def test_plain_addresses(path):
     assert is_plain(path)
@@ -64,6 +65,12 @@ def test_the_sites_own_names_teach_the_shape_of_its_queries():
         "/x.php?do=weg",
     ):
         assert not is_plain(path, named=named)
+
+
+def test_a_route_in_the_query_is_read_as_a_path():
+    assert is_plain("/?q=node/7", named=["/?q=node/1"])
+    for route in ("node/7/delete", "node/7/entfernen", "admin", "admin/reports/status/run-cron"):
+        assert not is_plain(f"/?q={route}", named=["/?q=node/1"])
 
 
 def test_other_reasons():
@@ -104,6 +111,8 @@ def test_labels_tell_a_list_of_things_from_a_column_of_buttons(labels, expected)
         (f"/stimme?nr=3&x={KEY}", Strictness.BESIDE_OTHERS),
         (f"/wypisz?k={KEY}", Strictness.BESIDE_OTHERS),
         (f"/view?doc={KEY}", Strictness.ANY),
+        ("/voir.php?id_annonce=12", None),
+        ("/verify?code=US", None),
         (f"/commit/?h=main&id={KEY}", None),
         (f"/?tx_news=5&cHash={KEY}", None),
         (f"/a?PHPSESSID={KEY}", None),

@@ -53,6 +53,7 @@ def test_members_pages_are_read_and_commands_get_no_credentials(web, scan):
     assert "/w.php?id=*&amp;do=edit" in result.html
 
     advised = re.search(r"trust='(.*?)'", result.stdout)[1]
+    assert "aktion=weg" in advised and result.report["withheld"][3]["trust"] is None
     result = scan(header=COOKIE, profile="full", trust=f"{advised}\n/w.php")
     assert set(in_doubt[:3]) <= signed(web) and not web.methods(with_token)
 
@@ -119,7 +120,7 @@ def test_a_failure_without_credentials_is_no_broken_link(web, scan):
 
 
 def test_a_session_that_ends_is_noticed_though_the_sign_in_page_is_in_doubt(web, scan):
-    web.page("/", *(web.serve(f"/{n}", moved(f"/login?next={n}", 302)) for n in range(3)))
+    web.page("/", *(web.serve(f"/{n}", moved(f"/login?next={n}&state={KEY}", 302)) for n in range(3)))
     web.otherwise("site", lambda visit: Serve(status=200 if "/login" in visit.url else 404))
 
     assert scan(header=COOKIE).ending == (False, "blocked")
@@ -181,3 +182,61 @@ def test_the_scripts_of_a_page_in_doubt_get_no_credentials_either(web, scan, chr
     scan(header=COOKIE, render="true")
 
     assert "/api?list=all" in signed(web) and web.methods("/sperre") and "/sperre" not in signed(web)
+
+
+def test_a_renewed_session_does_not_follow_a_redirect_into_an_admin_area(web, scan):
+    web.page("/", web.serve("/write", moved("/wp-admin/post-new.php", 302, Set_Cookie="id=2; Path=/")))
+
+    scan(header=COOKIE)
+
+    assert web.methods("/wp-admin/post-new.php") and "/wp-admin/post-new.php" not in signed(web)
+
+
+def test_a_redirect_to_an_address_that_acts_is_not_followed(web, scan):
+    targets = ["/unsubscribe?key=a1b2c3", f"/w.php?aktion=weg&sectok={KEY}"]
+    web.page("/", *(web.serve(f"/{n}", moved(target, 302)) for n, target in enumerate(targets)))
+
+    assert list(scan().not_checked.values()) == ["unsafe"] * 2
+    assert not any(map(web.methods, targets))
+
+
+def test_a_resumed_scan_requests_no_token_that_it_does_not_trust_itself(web, scan):
+    web.page("/", web.page("/a"), acting := web.url(f"/weg?token={KEY}"))
+    scan(trust="token=", exclude="weg", max_pages=1)
+
+    assert scan(resume="true", profile="full").not_checked[acting] == "unsafe"
+    assert not web.methods(acting)
+
+
+def test_a_short_parameter_of_the_start_may_also_name_a_folder(web, scan):
+    start = web.page("/?session=spring2024", web.page("/courses/spring2024/", "gone"))
+
+    assert scan(start=start).reasons == {web.url("/courses/spring2024/gone"): "not_found"}
+
+
+def test_a_notice_that_asks_for_a_sign_in_is_no_page(web, scan):
+    notice = Serve('<h1>Login required</h1><p>Please <a href="/w?title=Special:UserLogin">log in</a>.')
+    article = web.serve("/errors", body="<h1>Access denied</h1><p>See <a href=/gone>the list</a>.")
+    pages = [web.serve(f"/{name}", notice) for name in ("a", "b", "c")]
+    web.page("/", *pages, web.serve("/Vote", notice), article)
+
+    result = scan(header=COOKIE)
+
+    assert result.reasons == dict.fromkeys(pages, "login") | {web.url("/gone"): "not_found"}
+    assert (result.not_checked, result.ending) == ({web.url("/Vote"): "needs_sign_in"}, (False, "blocked"))
+
+
+def test_a_sign_in_address_that_wants_a_password_does_not_mean_that_the_session_ended(web, scan):
+    web.page("/", *(web.serve(f"/login?page={n}", status=401) for n in range(4)))
+
+    assert scan(header=COOKIE).ending == (True, None)
+
+
+def test_a_members_feed_keeps_its_key_and_a_link_in_a_comment_is_no_button(web, scan):
+    feed = f'<link rel=alternate type=application/atom+xml href="/api.php?user=a&wltoken={KEY}">'
+    web.page("/", html=f'{feed}<a href=/gone rel="nofollow noopener">this</a>')
+
+    result = scan(header=COOKIE)
+
+    assert KEY not in f"{web.visits}{all_written(scan, result)}"
+    assert [row["list"] for row in result.rows.values()] == ["broken_links"]

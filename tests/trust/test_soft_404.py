@@ -218,3 +218,18 @@ def test_a_prerendered_home_page_that_an_app_falls_back_on_condemns_nothing(web,
     web.serve("/legal", body=layout("<p>Terms", "Legal"))
 
     assert [row["list"] for row in scan().rows.values()] == ["check_by_hand"]
+
+
+def test_a_listing_with_the_home_pages_words_and_other_links_is_no_copy_of_it(web, scan):
+    def listing(posts, banner):
+        links = "".join(f"<a href=/posts/{n}><img src=/cover.png></a>" for n in posts)
+        return Serve(layout(f"<p>{'Fresh bread daily. ' * 20}{links}{anchors('/page/2', banner)}"))
+
+    banners = (web.serve(f"/offers/{n}", body=layout("<p>Offer", f"Offer {n}")) for n in itertools.count())
+    web.otherwise("site", lambda visit: listing(range(10), next(banners)))
+    web.serve("/page/2", listing(range(10, 20), "/"))
+    web.serve("/cover.png", type="image/png")
+    for n in range(20):
+        web.serve(f"/posts/{n}", body=layout("<p>A post", f"Post {n}"))
+
+    assert scan().rows == {}

@@ -1,6 +1,7 @@
 """A document that a fault left unread is no clean bill."""
 
 import gzip
+import zlib
 
 import pytest
 
@@ -97,3 +98,13 @@ def test_codings_that_browsers_read_are_read(web, scan):
         web.url("/listed"): 1,
     }
     assert result.ending == (True, None)
+
+
+def test_a_whole_page_in_a_gzip_stream_that_was_never_finished_is_read(web, scan):
+    packer = zlib.compressobj(wbits=31)
+    body = packer.compress(b"<html><a href=/gone>x</a></html>\n") + packer.flush(zlib.Z_SYNC_FLUSH)
+    web.page("/", web.serve("/page", body=body, headers={"Content-Encoding": "gzip"}))
+
+    result = scan()
+
+    assert (result.reasons, result.ending) == ({web.url("/gone"): "not_found"}, (True, None))

@@ -64,6 +64,7 @@ class Document:
     anchors: list[str] | None = None
     text: PageText | None = None
     says_not_found: bool = False  # in its title or heading
+    demands_sign_in: bool = False  # in place of the page's content
     hide: Callable[[str], str] = str  # replaces the user's secrets
     _addresses: dict[Source, list[str | None]] = field(default_factory=dict)
 

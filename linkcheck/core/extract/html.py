@@ -14,7 +14,7 @@ from linkcheck.core.extract import elements
 from linkcheck.core.extract.css import add_css
 from linkcheck.core.extract.document import MAX_TEXT, MAX_UNTIDY_TEXT, Document, Links, Source
 from linkcheck.core.extract.limits import refuse_runaway_html
-from linkcheck.core.extract.text import is_app_shell, page_text, says_not_found
+from linkcheck.core.extract.text import demands_sign_in, is_app_shell, page_text, says_not_found
 from linkcheck.core.facts import Need
 
 ANCHOR = Source("a", "href", Kind.PAGE)
@@ -41,7 +41,10 @@ _MAY_ACT = "a:is({})".format(
         for name in (*_METHOD_ATTRIBUTES, *_CONFIRMING, "onclick", *(f"hx-{m}" for m in _UNSAFE_METHODS))
     )
 )
-_NOT_TO_FOLLOW = "a[rel~=nofollow i]:not([rel~=ugc i], [rel~=external i])"  # those two mark visitors' links
+# The exceptions mark links that visitors have written.
+_NOT_TO_FOLLOW = (
+    "a[rel~=nofollow i]:not([rel~=ugc i], [rel~=external i], [rel~=noopener i], [rel~=noreferrer i])"
+)
 _LIKE_A_BUTTON = "a:is([role=button], [onclick], [data-remote], [data-action], [hx-get], [class*=danger])"
 _ASKS_FIRST = re.compile(r"confirm\w*\s*\(", re.IGNORECASE)
 
@@ -82,9 +85,9 @@ def read_html(
         document.base = _base(tree, url, encoding) if markup.mentions("<base") else url
         _add_links(document, markup, signed_in=hide is not None)
         heading = tree.css_first("h1") if markup.mentions("<h1") else None
-        document.says_not_found = says_not_found(
-            f"{document.title} {heading.text()[:200] if heading else ''}"
-        )
+        heading_text = heading.text()[:200] if heading else ""
+        document.says_not_found = says_not_found(f"{document.title} {heading_text}")
+        document.demands_sign_in = demands_sign_in(tree, heading_text or document.title)
     if needs & Need.ANCHORS:
         document.anchors = _anchors(tree)
     if needs & Need.TEXT or document.says_not_found:

@@ -30,6 +30,12 @@ _NOT_FOUND = re.compile(
     re.IGNORECASE,
 )
 _SIGN_IN = re.compile(r"(sign|log)[- ]?in\b|anmeld|connexion|iniciar sesi", re.IGNORECASE)
+_SIGN_IN_REQUIRED = re.compile(
+    r"((log|sign)[- ]?in|authentication|authori[sz]ation) (is )?required|please (log|sign) ?in|not logged in"
+    r"|(access|permission) denied|anmeldung erforderlich|zugriff verweigert|connexion (nécessaire|requise)"
+    r"|es necesario iniciar sesión|accesso richiesto|aanmelden verplicht|wymagane logowanie",
+    re.IGNORECASE,
+)
 _LITTLE_TEXT = 600
 _PARKING_SCRIPT = re.compile(
     r"""window\.park\s*=|href\s*=\s*["']/lander\b|sedoparking\.com|parkingcrew\.net"""
@@ -55,6 +61,15 @@ class PageText:
 def says_not_found(headline: str) -> bool:
     """Only a reason to look closer. The proof is a probe, which needs no words."""
     return bool(_NOT_FOUND.search(headline))
+
+
+def demands_sign_in(tree: LexborHTMLParser, headline: str) -> bool:
+    """Whether the page is only a notice with a way to sign in, which some wikis send with status 200."""
+    if not _SIGN_IN_REQUIRED.fullmatch(headline.strip(" \t\n.!")):
+        return False
+    is_short = sum(len(node.text()) for node in tree.css("p, pre")) < _LITTLE_TEXT
+    offers_it = any(_SIGN_IN.search(link.attrs.get("href") or "") for link in tree.css("p a"))
+    return is_short and (offers_it or tree.css_first("input[type=password i]") is not None)
 
 
 def is_app_shell(tree: LexborHTMLParser) -> bool:
