@@ -9,9 +9,9 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 from linkcheck.core.errors import NO_SCAN, ScanError
-from linkcheck.core.verdicts import Listing
 from linkcheck.items import Row, Summary
 from linkcheck.options import LIFTABLE, Options
+from linkcheck.verdicts.table import Listing
 
 __all__ = ["Row", "ScanError", "ScanReport", "scan"]
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from linkcheck.core.extract.document import Document
-from linkcheck.core.facts import Address, Answer, Skip
+from linkcheck.core.facts import Address, Result, Skip
+from linkcheck.extract.document import Document
 
 
 @dataclass(slots=True)
@@ -12,7 +12,7 @@ class Checked:
     """An address answered."""
 
     address: Address
-    answer: Answer
+    result: Result
     document: Document | None = None  # what it holds, if it was read
     is_page: bool = False  # stylesheets and sitemaps are read too, but do not count as pages
     depth: int | None = None  # from which its links count, if not the address's own
@@ -85,7 +85,7 @@ class Summary:
 
 
 @dataclass
-class Tally:
+class LiveProgress:
     """How far a scan has come. The report has the exact figures."""
 
     pages: int = 0

@@ -14,11 +14,11 @@ from urllib.parse import unquote_to_bytes
 
 from linkcheck import __version__
 from linkcheck.core import urls
-from linkcheck.core.credentials import split_secrets
 from linkcheck.core.errors import ScanError
-from linkcheck.core.failing import FAIL_ON
 from linkcheck.core.staging import Staging
-from linkcheck.core.tokens import Token
+from linkcheck.signin.credentials import split_secrets
+from linkcheck.signin.tokens import Token
+from linkcheck.verdicts.failing import FAIL_ON
 
 PROFILES = ("quick", "full", "sample")
 _LIMITS = ("max_pages", "max_requests", "max_links", "max_depth", "max_variants", "deadline")

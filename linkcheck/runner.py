@@ -15,14 +15,14 @@ from scrapy.settings import Settings
 from linkcheck import settings as project_settings
 from linkcheck.core.errors import ScanError, StartError, as_scan_error
 from linkcheck.formats.view import Report
-from linkcheck.items import Tally
+from linkcheck.items import LiveProgress
 from linkcheck.options import Options
-from linkcheck.ranking.records import Attempt, Errand, for_the_public
+from linkcheck.ranking.records import Attempt, RankingJob, for_the_public
 from linkcheck.scan import Scan
 from linkcheck.transport.descriptors import affordable_connections
 
-ERRANDS_AT_ONCE = 128
-_CONNECTIONS_AN_ERRAND = 3  # its two, and one that stands for its store
+RANKING_JOBS_AT_ONCE = 128
+_CONNECTIONS_PER_JOB = 3  # its two, and one that stands for its store
 
 
 def new_process(debug: bool = False) -> CrawlerProcessBase:
@@ -39,14 +39,14 @@ def run_scan(
     process: CrawlerProcessBase,
     options: Options,
     on_report: Callable[[Report], None],
-    tally: Tally | None = None,
+    progress: LiveProgress | None = None,
     job: str | None = None,
     prepare: Callable[[Crawler], None] = lambda _: None,
 ) -> None:
     """`on_report` is called while the report can be read. `tally` is kept current. Raises ScanError."""
     crawler = process.create_crawler("site")
     prepare(crawler)
-    crawl = process.crawl(crawler, options, on_report, tally, _job=job)
+    crawl = process.crawl(crawler, options, on_report, progress, _job=job)
     _start(process)
 
     assert isinstance(crawl, asyncio.Task)
@@ -59,34 +59,34 @@ def run_scan(
         raise scan.failure or ScanError("The scan ended without a report: check ITEM_PIPELINES.")
 
 
-def run_errands(
+def run_ranking_jobs(
     process: CrawlerProcessBase,
-    work: Iterable[tuple[Options, Errand]],
+    work: Iterable[tuple[Options, RankingJob]],
     prepare: Callable[[Crawler], None] = lambda _: None,
 ) -> None:
     """A spider for each, side by side. `on_end` is not called for one that Ctrl-C has ended."""
     waiting, errors = deque(work), list[Exception]()
     at_once = (
-        affordable_connections(_CONNECTIONS_AN_ERRAND * ERRANDS_AT_ONCE).active // _CONNECTIONS_AN_ERRAND
+        affordable_connections(_CONNECTIONS_PER_JOB * RANKING_JOBS_AT_ONCE).active // _CONNECTIONS_PER_JOB
     )
 
     def begin_the_next() -> None:
         if waiting:
-            options, errand = waiting.popleft()
+            options, job = waiting.popleft()
             crawler, folder = process.create_crawler("site"), TemporaryDirectory(prefix="linkcheck-")
             prepare(crawler)
-            crawl = process.crawl(crawler, replace(options, out=Path(folder.name)), None, None, errand)
+            crawl = process.crawl(crawler, replace(options, out=Path(folder.name)), None, None, job)
             assert isinstance(crawl, asyncio.Task)
             crawl.add_done_callback(lambda _: folder.cleanup())
-            crawl.add_done_callback(partial(ended, crawler, errand))
+            crawl.add_done_callback(partial(ended, crawler, job))
 
-    def ended(crawler: Crawler, errand: Errand, crawl: asyncio.Task[None]) -> None:
+    def ended(crawler: Crawler, job: RankingJob, crawl: asyncio.Task[None]) -> None:
         if crawl.cancelled() or (crawler.spider and Scan.of(crawler).was_interrupted):
             waiting.clear()
             return
         failure = crawl.exception() or Scan.of(crawler).failure
         try:
-            errand.on_end(Attempt(error=_in_public_words(failure)) if failure else errand.attempt)
+            job.on_end(Attempt(error=_in_public_words(failure)) if failure else job.attempt)
         except Exception as error:  # the event loop would only log it
             errors.append(error)
         begin_the_next()

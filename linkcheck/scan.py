@@ -8,25 +8,25 @@ from typing import TYPE_CHECKING, Any, cast
 from scrapy.crawler import Crawler
 
 from linkcheck.core.errors import ScanError, as_scan_error
-from linkcheck.core.repair.rules import Rules
-from linkcheck.core.robots import why_kept_out
 from linkcheck.core.scope import Scope
-from linkcheck.core.soft404 import ErrorPage
-from linkcheck.core.trust import Trust
 from linkcheck.formats.files import require_writable
 from linkcheck.formats.view import Report
-from linkcheck.frontier import Frontier
-from linkcheck.items import Tally
+from linkcheck.items import LiveProgress
 from linkcheck.options import Options
-from linkcheck.ranking.records import Errand
+from linkcheck.ranking.records import RankingJob
+from linkcheck.robots.files import RobotsFiles
+from linkcheck.robots.rules import why_kept_out
+from linkcheck.scheduler.frontier import Frontier
+from linkcheck.signin.trust import Trust
+from linkcheck.soft404.error_page import ErrorPage
 from linkcheck.store import database
 from linkcheck.store.store import Store
+from linkcheck.suggestions.rules import Rules
 from linkcheck.transport.network import Network
-from linkcheck.transport.robots import RobotsFiles
 
 if TYPE_CHECKING:  # these are imported only when used
+    from linkcheck.rendering.renderer import Renderer
     from linkcheck.report.baseline import Baseline
-    from linkcheck.transport.browser.renderer import Renderer
 
 
 class Scan:
@@ -34,14 +34,14 @@ class Scan:
         self,
         options: Options,
         on_report: Callable[[Report], None] | None,
-        tally: Tally | None,
-        errand: Errand | None,
+        progress: LiveProgress | None,
+        job: RankingJob | None,
     ) -> None:
         """Raises ScanError."""
         self.options = options
         self.on_report = on_report
-        self.errand = errand  # for a ranking, in place of a report
-        self.tally = tally or Tally()
+        self.job = job  # for a ranking, in place of a report
+        self.progress = progress or LiveProgress()
         for path in filter(
             None, (options.junit, options.markdown, options.baseline if options.update_baseline else None)
         ):
@@ -53,7 +53,7 @@ class Scan:
             self.baseline = baseline.Baseline(options.baseline, options.update_baseline, date.today())
         rules = Rules()
         if options.rules:
-            from linkcheck.report.rules_file import read_rules  # likewise
+            from linkcheck.suggestions.rules_file import read_rules  # likewise
 
             rules = read_rules(options.rules, options.staging)
         self.network = Network(options)

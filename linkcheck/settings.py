@@ -8,21 +8,21 @@ COMMANDS_MODULE = "linkcheck.commands"
 
 # A request passes these from top to bottom, and its reply from bottom to top.
 DOWNLOADER_MIDDLEWARES = {
-    "linkcheck.middlewares.robots.RobotsTxt": 100,
+    "linkcheck.robots.middleware.RobotsTxt": 100,
     "linkcheck.middlewares.variants.QueryVariants": 200,
     "linkcheck.middlewares.redirects.Redirects": 300,
-    "linkcheck.middlewares.outage.Outage": 400,
+    "linkcheck.middlewares.network_outage.NetworkOutage": 400,
     "linkcheck.middlewares.budget.Budget": 500,
-    "linkcheck.middlewares.overload.RecheckAlone": 550,
+    "linkcheck.throttle.overload.RecheckAlone": 550,
     "linkcheck.middlewares.retry.Retry": 600,
     "linkcheck.middlewares.site_outage.SiteOutage": 630,
-    "linkcheck.middlewares.overload.NoteOverload": 660,
+    "linkcheck.throttle.overload.NoteOverload": 660,
     "linkcheck.middlewares.head_first.HeadFirst": 700,
-    "linkcheck.middlewares.refusals.Refusals": 750,
-    "linkcheck.middlewares.rate_limits.RateLimits": 800,
-    "linkcheck.middlewares.caution.Caution": 850,
-    "linkcheck.middlewares.sign_in.SignIn": 875,
-    "linkcheck.middlewares.walls.BotWalls": 900,
+    "linkcheck.throttle.implicit_limits.ImplicitRateLimits": 750,
+    "linkcheck.throttle.rate_limits.RateLimits": 800,
+    "linkcheck.throttle.slow_down.SlowDownOnRefusal": 850,
+    "linkcheck.signin.middleware.SignIn": 875,
+    "linkcheck.middlewares.bot_walls.BotWalls": 900,
     "linkcheck.middlewares.revalidate.Revalidate": 1000,
 }
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
@@ -33,7 +33,7 @@ DOWNLOAD_HANDLERS = {
 }
 
 ITEM_PIPELINES = {
-    "linkcheck.pipelines.occurrences.Occurrences": 100,
+    "linkcheck.scheduler.recorder.Occurrences": 100,
     "linkcheck.pipelines.reports.Reports": 200,
 }
 EXTENSIONS = {"scrapy.extensions.feedexport.FeedExporter": 0}

@@ -9,7 +9,7 @@ from time import monotonic
 
 from linkcheck.formats import terminal
 from linkcheck.formats.terminal import Line
-from linkcheck.items import Tally
+from linkcheck.items import LiveProgress
 
 _RATE_SECONDS = 5
 
@@ -38,7 +38,7 @@ def piped_output() -> Iterator[None]:
 
 
 @contextmanager
-def live_progress(tally: Tally, wanted: bool) -> Iterator[None]:
+def live_progress(progress: LiveProgress, wanted: bool) -> Iterator[None]:
     if not (wanted and sys.stderr.isatty()):
         yield
         return
@@ -46,7 +46,7 @@ def live_progress(tally: Tally, wanted: bool) -> Iterator[None]:
     from rich.live import Live
     from rich.spinner import Spinner
 
-    spinner, meter = Spinner("dots"), Meter(tally)
+    spinner, meter = Spinner("dots"), Meter(progress)
 
     def frame() -> Spinner:
         spinner.update(text=meter.describe(monotonic()))
@@ -62,24 +62,24 @@ def live_progress(tally: Tally, wanted: bool) -> Iterator[None]:
 
 
 class Meter:
-    def __init__(self, tally: Tally) -> None:
-        self._tally = tally
+    def __init__(self, progress: LiveProgress) -> None:
+        self._progress = progress
         self._samples: deque[tuple[float, int]] = deque()
 
     def describe(self, now: float) -> str:
-        tally = self._tally
-        if tally.is_reporting:
+        progress = self._progress
+        if progress.is_reporting:
             return "Writing the report"
-        self._samples.append((now, tally.checked))
+        self._samples.append((now, progress.checked))
         while self._samples[0][0] < now - _RATE_SECONDS:
             self._samples.popleft()
         then, checked_then = self._samples[0]
-        rate = (tally.checked - checked_then) / (now - then) if now > then else 0
-        parts = [f"{tally.pages:,} pages", f"{tally.checked:,} checked", f"{tally.queued:,} queued"]
-        parts += [f"{tally.broken:,} broken", f"{rate:,.0f}/s"]
-        if rate and tally.queued:
+        rate = (progress.checked - checked_then) / (now - then) if now > then else 0
+        parts = [f"{progress.pages:,} pages", f"{progress.checked:,} checked", f"{progress.queued:,} queued"]
+        parts += [f"{progress.broken:,} broken", f"{rate:,.0f}/s"]
+        if rate and progress.queued:
             # Pages that are not read yet may add more.
-            parts.append(f"{_duration(tally.left / rate)}+ left")
+            parts.append(f"{_duration(progress.left / rate)}+ left")
         return " · ".join(parts)
 
 

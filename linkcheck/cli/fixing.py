@@ -11,8 +11,8 @@ from linkcheck.cli import display
 from linkcheck.cli.reporting import find_store
 from linkcheck.core.errors import ScanError
 from linkcheck.fix import diff, summary
-from linkcheck.fix.moves import Moves
 from linkcheck.fix.plan import Change, Planner
+from linkcheck.fix.replacements import Moves
 from linkcheck.fix.sources import SourceError, Tree
 from linkcheck.formats.terminal import write_plain
 from linkcheck.store.past_scans import reported_scan

@@ -9,15 +9,15 @@ from pathlib import Path
 from linkcheck.cli import display
 from linkcheck.core import urls
 from linkcheck.core.errors import ScanError
-from linkcheck.core.failing import CUT_SHORT, FINE
 from linkcheck.formats.files import require_writable
 from linkcheck.formats.out_folder import OutFolder
 from linkcheck.formats.terminal import Line, write_plain
 from linkcheck.options import Given, Options, parse_one
 from linkcheck.ranking import folder, method, outputs
-from linkcheck.ranking.records import Attempt, Errand, SiteRecord
+from linkcheck.ranking.records import Attempt, RankingJob, SiteRecord
 from linkcheck.ranking.site_list import read_site_list
-from linkcheck.runner import new_process, run_errands
+from linkcheck.runner import new_process, run_ranking_jobs
+from linkcheck.verdicts.failing import CUT_SHORT, FINE
 
 
 def rank(site_list: Path, out: Path, cache_days: str, flags: Given, debug: bool) -> int:
@@ -53,7 +53,7 @@ def rank(site_list: Path, out: Path, cache_days: str, flags: Given, debug: bool)
     work = [
         (
             Options.parse({**flags, "start": record.start, "profile": method.PROFILE}),
-            Errand(
+            RankingJob(
                 Attempt(method.reusable_sample(record, _now())),
                 partial(objection_to_site, record),
                 partial(keep, record),
@@ -63,7 +63,7 @@ def rank(site_list: Path, out: Path, cache_days: str, flags: Given, debug: bool)
     ]
     try:
         if work:
-            run_errands(new_process(debug), work)
+            run_ranking_jobs(new_process(debug), work)
         entries = outputs.ranked(_each_site_once(records))
         files = OutFolder(out)
         files.write({f"ranking.{form}": partial(write, entries) for form, write in outputs.WRITERS.items()})

@@ -10,20 +10,20 @@ from time import monotonic
 from linkcheck.cli import display
 from linkcheck.cli.config import options_from
 from linkcheck.core.errors import ScanError
-from linkcheck.core.failing import exit_status
 from linkcheck.formats import as_github, as_markdown, terminal
 from linkcheck.formats.terminal import Line
 from linkcheck.formats.view import Report
-from linkcheck.items import Tally
+from linkcheck.items import LiveProgress
 from linkcheck.options import OPTIONS, Given, Options, going_on
 from linkcheck.runner import new_process, run_scan
+from linkcheck.verdicts.failing import exit_status
 
 _ROWS_ON_A_TERMINAL, _ROWS_IN_A_LOG = 20, 1000
 
 
 def scan(flags: Given, config: Path | None, debug: bool) -> int:
     """Returns the exit status. Raises ScanError."""
-    began, options, tally = monotonic(), options_from(flags, config), Tally()
+    began, options, progress = monotonic(), options_from(flags, config), LiveProgress()
     lines: list[Line] = []
     reports: list[Report] = []
 
@@ -36,8 +36,8 @@ def scan(flags: Given, config: Path | None, debug: bool) -> int:
         lines.extend(terminal.detailed_lines(report, options.out, monotonic() - began, most_rows))
 
     try:
-        with display.live_progress(tally, wanted=not debug):
-            run_scan(new_process(debug), options, on_report, tally)
+        with display.live_progress(progress, wanted=not debug):
+            run_scan(new_process(debug), options, on_report, progress)
     except ScanError as failure:
         logging.getLogger("linkcheck").debug("The cause:", exc_info=failure)
         raise

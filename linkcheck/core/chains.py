@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from linkcheck.core.facts import Answer, Fault, Hop
+from linkcheck.core.facts import Fault, Hop, Result
 
 MAX_HOPS = 5
 REDIRECT_STATUSES = frozenset({300, 301, 302, 303, 307, 308})
@@ -15,7 +15,7 @@ class Chain:
     url: str  # the linked address
     hops: list[Hop]
     final_url: str
-    answer: Answer | None  # None while `final_url` has not been tested
+    result: Result | None  # None while `final_url` has not been tested
     on_head_alone: list[str]  # the addresses whose redirect no GET has confirmed
     fragment: str = ""  # from a redirect's Location; it replaces the link's own
     anonymous: bool = False  # one of its redirects answered a request without the credentials
@@ -34,25 +34,25 @@ class Chain:
         return all(hop.status in _PERMANENT for hop in self.hops)
 
 
-def follow(url: str, answer_of: Callable[[str], Answer | None]) -> Chain:
+def follow(url: str, result_of: Callable[[str], Result | None]) -> Chain:
     chain = Chain(url, [], url, None, [])
     passed = set()
-    while (answer := answer_of(chain.final_url)) is not None:
+    while (result := result_of(chain.final_url)) is not None:
         passed.add(chain.final_url)
-        chain.hops += answer.via
-        chain.anonymous |= answer.anonymous and bool(answer.location or answer.via)
-        if answer.location and answer.status:
-            chain.hops.append(Hop(answer.url, answer.status))
-            chain.fragment = answer.detail or chain.fragment
-        if answer.redirected_head:
+        chain.hops += result.via
+        chain.anonymous |= result.anonymous and bool(result.location or result.via)
+        if result.location and result.status:
+            chain.hops.append(Hop(result.url, result.status))
+            chain.fragment = result.detail or chain.fragment
+        if result.redirected_head:
             chain.on_head_alone.append(chain.final_url)
-        chain.final_url = answer.location or answer.url
-        if answer.location in passed:
-            chain.answer = replace(answer, fault=Fault.LOOP)
-        elif len(chain.hops) > MAX_HOPS and not answer.fault:
-            chain.answer = replace(answer, fault=Fault.TOO_MANY_HOPS)
-        elif answer.fault or not answer.location:
-            chain.answer = answer
+        chain.final_url = result.location or result.url
+        if result.location in passed:
+            chain.result = replace(result, fault=Fault.LOOP)
+        elif len(chain.hops) > MAX_HOPS and not result.fault:
+            chain.result = replace(result, fault=Fault.TOO_MANY_HOPS)
+        elif result.fault or not result.location:
+            chain.result = result
         else:
             continue
         break

@@ -50,8 +50,8 @@ NO_CONNECTION: Final = frozenset(
         Fault.OUR_NETWORK,
     }
 )
-MAY_PASS: Final = (NO_CONNECTION - {Fault.NO_SUCH_DOMAIN}) | {Fault.TIMEOUT, Fault.RESET, Fault.CUT_OFF}
-_STRAIN: Final = frozenset({Fault.TIMEOUT, Fault.RESET, Fault.CUT_OFF, Fault.REFUSED})
+TRANSIENT: Final = (NO_CONNECTION - {Fault.NO_SUCH_DOMAIN}) | {Fault.TIMEOUT, Fault.RESET, Fault.CUT_OFF}
+_OVERLOAD_FAULTS: Final = frozenset({Fault.TIMEOUT, Fault.RESET, Fault.CUT_OFF, Fault.REFUSED})
 # Nothing about the address itself was sent, so no other path or method would fare better.
 ORIGIN_FAULTS: Final = NO_CONNECTION | {
     Fault.PRIVATE_ADDRESS,
@@ -82,7 +82,7 @@ class Skip(StrEnum):
     MAX_VARIANTS = "max_variants"
 
 
-REFUSALS: Final = frozenset({403, 430, 503})  # statuses that some rate limits have in place of 429
+THROTTLING_STATUSES: Final = frozenset({403, 430, 503})  # statuses that some rate limits have in place of 429
 # The skips that leave a scan complete.
 FORBIDDEN: Final = frozenset({Skip.ROBOTS, Skip.EXCLUDED, Skip.UNSAFE, Skip.NEEDS_SIGN_IN})
 SITEMAP_DEPTH: Final = 1_000_000  # so that what sitemaps list comes after all that links reach
@@ -122,7 +122,7 @@ class Hop(NamedTuple):
 
 
 @dataclass(slots=True)
-class Answer:
+class Result:
     """How an address answered."""
 
     url: str
@@ -146,15 +146,15 @@ class Answer:
         return self.fault is None and self.status is not None and 200 <= self.status < 300
 
     @property
-    def is_walled(self) -> bool:
+    def is_blocked(self) -> bool:
         """A bot wall or a rate limit has answered in the address's place."""
         return self.status == 429 or self.fault in (Fault.BOT_WALL, Fault.HOST_CLOSED)
 
     @property
-    def shows_strain(self) -> bool:
+    def suggests_overload(self) -> bool:
         """Whether an overloaded server fails like this."""
         status = self.status or 0
-        return self.fault in _STRAIN if self.fault else status == 408 or 500 <= status < 600
+        return self.fault in _OVERLOAD_FAULTS if self.fault else status == 408 or 500 <= status < 600
 
     @property
     def redirected_head(self) -> bool:

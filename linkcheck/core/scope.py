@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
-from linkcheck.core import tokens, urls
-from linkcheck.core.actions import signs_out
-from linkcheck.core.credentials import Credentials
+from linkcheck.core import urls
 from linkcheck.core.facts import Need, Skip
-from linkcheck.core.repair.rules import Rules
-from linkcheck.core.tokens import HIDDEN, Strictness, Token
-from linkcheck.core.trust import Trust
+from linkcheck.signin import tokens
+from linkcheck.signin.actions import signs_out
+from linkcheck.signin.credentials import Credentials
+from linkcheck.signin.tokens import HIDDEN, Strictness, Token
+from linkcheck.signin.trust import Trust
+from linkcheck.suggestions.rules import Rules
 
 _OWN_ONLY = Need.PAGE | Need.STYLESHEET  # its sitemaps may be on another host
 _OPENED = Need.PAGE | Need.TEXT
@@ -37,7 +38,7 @@ class Scope:
     def is_own(self, url: str) -> bool:
         return self.root is None or urls.is_within(url, self.root)
 
-    def refusal(self, url: str, needs: int) -> Skip | None:
+    def skip_reason(self, url: str, needs: int) -> Skip | None:
         """Why the address must not be requested, if so."""
         if not (self.external or self.is_own(url)) or self.excludes(url):
             return Skip.EXCLUDED

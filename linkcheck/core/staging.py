@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from linkcheck.core import urls
-from linkcheck.core.extract.document import Invalid
+from linkcheck.extract.document import Invalid
 
 
 class Staging(NamedTuple):

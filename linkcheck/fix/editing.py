@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from linkcheck.fix import styles
-from linkcheck.fix.moves import CannotPlaceError, Target, spelling_of
+from linkcheck.fix.replacements import CannotPlaceError, Target, spelling_of
 from linkcheck.fix.sources import Source, SourceError
 from linkcheck.fix.syntax import escapes, links_in, parse
 from linkcheck.fix.syntax.link import Link, Span

@@ -9,8 +9,8 @@ from urllib.parse import quote, unquote
 
 from linkcheck.core import urls
 from linkcheck.fix import styles
-from linkcheck.fix.moves import CannotPlaceError, Move, Moves, Target, spelling_of
 from linkcheck.fix.pages import Key, key_of, key_of_page
+from linkcheck.fix.replacements import CannotPlaceError, Move, Moves, Target, spelling_of
 from linkcheck.fix.site import Reading, Site
 from linkcheck.fix.syntax import PROSE_ENDINGS
 from linkcheck.fix.syntax.link import Link

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from linkcheck.fix import styles
 from linkcheck.fix.editing import Editor
-from linkcheck.fix.moves import CannotPlaceError, Move, Moves, Sighting, spelling_of
 from linkcheck.fix.placing import Meaning, Placer
+from linkcheck.fix.replacements import CannotPlaceError, Move, Moves, Sighting, spelling_of
 from linkcheck.fix.sieve import Sieve
 from linkcheck.fix.site import Site
 from linkcheck.fix.sources import Source, SourceError, Tree
@@ -29,7 +29,7 @@ class Change(NamedTuple):
     links: int
 
 
-class Refusal(NamedTuple):
+class Unplaced(NamedTuple):
     file: PurePosixPath
     line: int
     reason: str
@@ -38,7 +38,7 @@ class Refusal(NamedTuple):
 @dataclass
 class Plan:
     changes: list[Change] = field(default_factory=list)
-    refused: dict[Move, list[Refusal]] = field(default_factory=lambda: defaultdict(list))
+    refused: dict[Move, list[Unplaced]] = field(default_factory=lambda: defaultdict(list))
     not_found: dict[Move, list[Sighting]] = field(default_factory=dict)
     skipped: dict[PurePosixPath, str] = field(default_factory=dict)
 
@@ -50,7 +50,7 @@ class Planner:
         self._placer = Placer(moves, Site(scan, moves, tree))
         self._plan = Plan(skipped=dict(tree.skipped))
         self._found: set[tuple[Move, str]] = set()  # with the page of a relative link, or another's style
-        self._doubts: dict[Move, list[Refusal]] = defaultdict(list)
+        self._doubts: dict[Move, list[Unplaced]] = defaultdict(list)
 
     def plan(self) -> Plan:
         if not self._moves.sightings:
@@ -80,13 +80,15 @@ class Planner:
             if not meanings:
                 if move := self._placer.doubt_about(file, link):
                     reason = "it is relative, and no scanned page is known to come from this file"
-                    self._doubts[move].append(Refusal(file, _line_of(link, source), reason))
+                    self._doubts[move].append(Unplaced(file, _line_of(link, source), reason))
                 continue
             self._note_found(link, meanings)
             try:
                 editor.replace(link, self._placer.replacement(file, link, meanings))
             except CannotPlaceError as error:
-                self._plan.refused[meanings[0].move].append(Refusal(file, _line_of(link, source), str(error)))
+                self._plan.refused[meanings[0].move].append(
+                    Unplaced(file, _line_of(link, source), str(error))
+                )
             else:
                 replaced.append((meanings[0].move, link))
         if not replaced:
@@ -99,13 +101,13 @@ class Planner:
             )
         except SourceError as error:
             for move, link in replaced:
-                self._plan.refused[move].append(Refusal(file, _line_of(link, source), str(error)))
+                self._plan.refused[move].append(Unplaced(file, _line_of(link, source), str(error)))
 
     def _list_mentions(self, file: PurePosixPath, source: Source, parsed: Parsed) -> None:
         """No reader knows every dialect, and a link that one misses must not pass in silence."""
         for mention in mentions_in(source.text, parsed, is_prose=file.suffix.lower() in PROSE_ENDINGS):
             if meanings := self._placer.meanings(file, mention):
-                refusal = Refusal(
+                refusal = Unplaced(
                     file, _line_of(mention, source), "it stands here, but not as a known kind of link"
                 )
                 self._plan.refused[meanings[0].move].append(refusal)

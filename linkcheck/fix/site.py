@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from linkcheck.core import urls
 from linkcheck.fix import pages
-from linkcheck.fix.moves import Moves
+from linkcheck.fix.replacements import Moves
 from linkcheck.fix.sources import SourceError, Tree
 from linkcheck.fix.syntax import HTML_ENDINGS, PROSE_ENDINGS
 from linkcheck.store.store import EarlierScan

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import PurePosixPath
 
-from linkcheck.fix.moves import Move, Moves
 from linkcheck.fix.plan import Change, Plan
+from linkcheck.fix.replacements import Move, Moves
 from linkcheck.formats.view import counted
 
 Namer = Callable[[PurePosixPath], str]

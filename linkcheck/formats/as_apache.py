@@ -8,8 +8,8 @@ import re
 from typing import TextIO
 from urllib.parse import unquote_to_bytes
 
-from linkcheck.formats.moves import Move, moves_of
 from linkcheck.formats.redirect_file import InexpressibleError, as_location, as_pattern, write_rules
+from linkcheck.formats.redirect_rules import Move, moves_of
 from linkcheck.formats.view import Report
 
 _HEAD = """\

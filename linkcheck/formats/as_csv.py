@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TextIO
 
-from linkcheck.core.verdicts import Listing
 from linkcheck.formats.view import WHY_NOT_CHECKED, Report
 from linkcheck.items import Occurrence
+from linkcheck.verdicts.table import Listing
 
 _OF_ROW = (
     "url",

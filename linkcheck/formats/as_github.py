@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from linkcheck.core.verdicts import FOUR_LISTS
 from linkcheck.formats.view import Report, suggested, where
+from linkcheck.verdicts.table import FOUR_LISTS
 
 _SPECIAL = "%\r\n"
 _MOST = 50  # GitHub shows no more for a job

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import Any, TextIO
 
-from linkcheck.core.verdicts import Listing
 from linkcheck.formats.view import Report
+from linkcheck.verdicts.table import Listing
 
 FORMAT = 1
 _encode = json.JSONEncoder(ensure_ascii=False).encode

@@ -4,9 +4,9 @@ import re
 from typing import TextIO
 from xml.sax.saxutils import escape, quoteattr
 
-from linkcheck.core.verdicts import FOUR_LISTS
 from linkcheck.formats.view import Report, where
 from linkcheck.items import Row
+from linkcheck.verdicts.table import FOUR_LISTS
 
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

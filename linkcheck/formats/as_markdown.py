@@ -4,9 +4,9 @@ import re
 from itertools import islice
 from typing import TextIO
 
-from linkcheck.core.verdicts import FOUR_LISTS
 from linkcheck.formats.view import TITLES, Report, counted, suggested, where
 from linkcheck.items import Row
+from linkcheck.verdicts.table import FOUR_LISTS
 
 ROWS_A_LIST = 25
 _MAX_CELL = 200

@@ -6,8 +6,8 @@ query and clash with the site's own; a `map` would ignore its letter case.
 
 from typing import TextIO
 
-from linkcheck.formats.moves import Move, moves_of
 from linkcheck.formats.redirect_file import InexpressibleError, as_location, as_pattern, write_rules
+from linkcheck.formats.redirect_rules import Move, moves_of
 from linkcheck.formats.view import Report
 
 _HEAD = "# Include this file in the site's server block, outside any location."

@@ -4,8 +4,8 @@ import re
 from typing import TextIO
 from urllib.parse import unquote
 
-from linkcheck.formats.moves import Move, moves_of
 from linkcheck.formats.redirect_file import InexpressibleError, write_rules
+from linkcheck.formats.redirect_rules import Move, moves_of
 from linkcheck.formats.view import Report
 
 _HEAD = "# Add these lines at the top of _redirects, in the folder that Netlify or Cloudflare Pages serves."

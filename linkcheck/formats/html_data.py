@@ -10,10 +10,10 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 
-from linkcheck.core.verdicts import Listing
 from linkcheck.formats import html_sections
 from linkcheck.formats.view import Report, suggested
 from linkcheck.items import Row
+from linkcheck.verdicts.table import Listing
 
 BATCH_SIZE = 2000
 _COMPRESSION = 3  # a low level: every scan waits for its report

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from http import HTTPStatus
 from typing import NamedTuple
 
-from linkcheck.core.verdicts import BROKEN_LISTS, Listing
 from linkcheck.formats.html_sections import Brief, brief_of
 from linkcheck.formats.view import Report
 from linkcheck.items import Row
+from linkcheck.verdicts.table import BROKEN_LISTS, Listing
 
 FIX_FIRST = 5
 _STATUS_BARS = 6

@@ -6,9 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from linkcheck.core.urls import UNPUBLISHED
-from linkcheck.core.verdicts import FOUR_LISTS, Listing
 from linkcheck.formats.view import TITLES, WHY_NOT_CHECKED, Report, counted
 from linkcheck.items import Row
+from linkcheck.verdicts.table import FOUR_LISTS, Listing
 
 PREVIEW_ROWS = 20
 _LONGEST_TEXT = 300

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TextIO
 
-from linkcheck.formats.moves import Move
+from linkcheck.formats.redirect_rules import Move
 
 _FIRST_LINE = "# Redirects for moved pages, written by linkcheck.\n"
 _LONGEST_IN_COMMENT = 200  # a comment that is too long breaks a configuration too

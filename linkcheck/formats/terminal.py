@@ -5,10 +5,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from linkcheck.core.verdicts import BROKEN_LISTS, FOUR_LISTS, Listing
-from linkcheck.formats.moves import has_moves
+from linkcheck.formats.redirect_rules import has_moves
 from linkcheck.formats.view import TITLES, Report, counted, suggested, where
 from linkcheck.items import Row
+from linkcheck.verdicts.table import BROKEN_LISTS, FOUR_LISTS, Listing
 
 _MAX_LINE = 400
 _COLOURS = {

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from linkcheck.core.verdicts import FOUR_LISTS, Listing
 from linkcheck.items import Occurrence, Row, Summary
+from linkcheck.verdicts.table import FOUR_LISTS, Listing
 
 TITLES = {
     Listing.BROKEN_LINKS: "Broken links",

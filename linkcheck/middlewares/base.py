@@ -7,7 +7,7 @@ from scrapy.crawler import Crawler
 from linkcheck.scan import Scan
 
 
-class Policy:
+class ScanMiddleware:
     """A policy that is switched off raises NotConfigured from `__init__`, and so costs nothing."""
 
     def __init__(self, crawler: Crawler) -> None:

@@ -8,11 +8,11 @@ from scrapy.exceptions import NotConfigured
 
 from linkcheck.core.content import Format
 from linkcheck.core.facts import Need, Skip
-from linkcheck.middlewares.base import Policy
-from linkcheck.transport.messages import Check, RefusedError, Reply
+from linkcheck.middlewares.base import ScanMiddleware
+from linkcheck.transport.messages import Check, Reply, SkippedError
 
 
-class Budget(Policy):
+class Budget(ScanMiddleware):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         options = self.scan.options
@@ -26,13 +26,13 @@ class Budget(Policy):
         self._one_closed = asyncio.Event()
 
     async def process_request(self, request: Check) -> None:
-        while request not in self._open and not request.is_side_question and self._must_wait(request):
+        while request not in self._open and not request.is_control and self._must_wait(request):
             self._one_closed.clear()
             await self._one_closed.wait()
         if self.scan.store.resumed and not self.scan.started:
             self._let_through -= 1  # opening the start page again is no new work
         elif self._requests_left <= 0:
-            raise RefusedError(Skip.MAX_REQUESTS)
+            raise SkippedError(Skip.MAX_REQUESTS)
         self._let_through += 1
         self._open.add(request)
         if request.reading & Need.PAGE:

@@ -5,15 +5,15 @@ from scrapy.exceptions import NotConfigured
 
 from linkcheck import __version__
 from linkcheck.core import content
-from linkcheck.core.facts import Answer, Need
-from linkcheck.middlewares.base import Policy
+from linkcheck.core.facts import Need, Result
+from linkcheck.middlewares.base import ScanMiddleware
 from linkcheck.store.store import EarlierScan
 from linkcheck.transport.messages import Check, Reply
 
 _HOLDS_LINKS = Need.PAGE | Need.STYLESHEET | Need.SITEMAP
 
 
-class Revalidate(Policy):
+class Revalidate(ScanMiddleware):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         store = self.scan.store
@@ -34,16 +34,16 @@ class Revalidate(Policy):
         was_conditional = request.extra_headers.pop("If-None-Match", None)
         if was_conditional and response.status == 304 and (found := self._find(request)):
             scan, known = found
-            answer = response.answer
-            answer.status, answer.fault = known.status, None
-            answer.content_type, answer.etag = known.content_type, known.etag
+            result = response.result
+            result.status, result.fault = known.status, None
+            result.content_type, result.etag = known.content_type, known.etag
             response.body_format = content.format_of(request.reading, known.content_type)
             response.unchanged = scan.documents.of(request.url)
         return response
 
-    def _find(self, request: Check) -> tuple[EarlierScan, Answer] | None:
+    def _find(self, request: Check) -> tuple[EarlierScan, Result] | None:
         for scan in self._earlier:
-            known = scan.addresses.answer_of(request.url)
+            known = scan.addresses.result_of(request.url)
             is_same = known and (known.url, known.anonymous) == (request.url, request.anonymous)
             if known and is_same and known.etag and not request.reading & ~known.read_for:
                 return scan, known

@@ -9,10 +9,10 @@ from scrapy.crawler import Crawler
 
 from linkcheck.core import urls
 from linkcheck.core.facts import NO_CONNECTION, Need, Skip
-from linkcheck.middlewares import outage
-from linkcheck.middlewares.base import Policy
+from linkcheck.middlewares import network_outage
+from linkcheck.middlewares.base import ScanMiddleware
 from linkcheck.transport.fetch import send
-from linkcheck.transport.messages import Check, RefusedError, Reply
+from linkcheck.transport.messages import Check, Reply, SkippedError
 
 _RUN = 4  # addresses that fail in a row, after which the site is checked at once
 _MOST_OUTAGES = 3  # for one address
@@ -24,7 +24,7 @@ class _Site(Enum):
     DOWN = auto()
 
 
-class SiteOutage(Policy):
+class SiteOutage(ScanMiddleware):
     """Before a failure stands, asks for the start page again. If that fails too, the scan waits."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -36,7 +36,7 @@ class SiteOutage(Policy):
     async def process_request(self, request: Check) -> None:
         is_in_doubt = (self._is_waiting or self._is_down) and self._applies_to(request)
         if is_in_doubt and await self._state() is _Site.DOWN:
-            raise RefusedError(Skip.OFFLINE)
+            raise SkippedError(Skip.OFFLINE)
 
     async def process_response(self, request: Check, response: Reply) -> Check | Reply:
         if not _has_failed(response):
@@ -53,12 +53,12 @@ class SiteOutage(Policy):
         if state is _Site.UP:
             return response
         if state is _Site.DOWN or request.outages == _MOST_OUTAGES:
-            raise RefusedError(Skip.OFFLINE)
+            raise SkippedError(Skip.OFFLINE)
         request.outages += 1
         return request
 
     def _applies_to(self, request: Check) -> bool:
-        return self.scan.started and not request.is_side_question and self.scan.scope.is_own(request.url)
+        return self.scan.started and not request.is_control and self.scan.scope.is_own(request.url)
 
     async def _state(self) -> _Site:
         if self._is_down:
@@ -76,7 +76,7 @@ class SiteOutage(Policy):
         began, state = monotonic(), _Site.UP
         try:
             while not await self._works():
-                if state is _Site.CAME_BACK and monotonic() - began > outage.MAX_WAIT_SECONDS:
+                if state is _Site.CAME_BACK and monotonic() - began > network_outage.MAX_WAIT_SECONDS:
                     self._is_down = True
                     return _Site.DOWN
                 if state is _Site.UP:  # it may be a limit on the rate, which the pace then follows
@@ -98,18 +98,18 @@ class SiteOutage(Policy):
         assert scope.start_page
         controls = [scope.start_page]
         if (
-            (known := self.scan.store.addresses.answer_of(made_up))
+            (known := self.scan.store.addresses.result_of(made_up))
             and known.status
-            and not known.shows_strain
+            and not known.suggests_overload
         ):
             controls.append(made_up + secrets.token_hex(4))
         for url in controls:
             request = Check(url, Need.UNLINKED | Need.NAMED | Need.GET)
-            request.is_side_question = request.retries_are_over = request.alone = True
+            request.is_control = request.retries_are_over = request.alone = True
             if _has_failed(await send(self.crawler, request)):
                 return False
         return True
 
 
 def _has_failed(reply: Reply) -> bool:
-    return reply.answer.shows_strain or reply.answer.fault in NO_CONNECTION
+    return reply.result.suggests_overload or reply.result.fault in NO_CONNECTION

@@ -7,11 +7,11 @@ from scrapy.exceptions import NotConfigured
 
 from linkcheck.core import content
 from linkcheck.core.facts import Need, Skip
-from linkcheck.middlewares.base import Policy
-from linkcheck.transport.messages import Check, RefusedError
+from linkcheck.middlewares.base import ScanMiddleware
+from linkcheck.transport.messages import Check, SkippedError
 
 
-class QueryVariants(Policy):
+class QueryVariants(ScanMiddleware):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         if self.scan.options.max_variants is None:
@@ -32,7 +32,7 @@ class QueryVariants(Policy):
         if query in tried or len(tried) < self._most:
             tried.add(query)
         elif request.needs & Need.LINKED or (request.reading and request.url in self._only_tested):
-            raise RefusedError(Skip.MAX_VARIANTS)
+            raise SkippedError(Skip.MAX_VARIANTS)
         else:
             # The link that redirects here deserves its verdict, but the page is not read.
             self._only_tested.add(request.url)

@@ -44,7 +44,7 @@ class Client:
             yield from (wire.unpack(b64decode(packed)) for _, packed in batches)
             last = batches[-1][0]
 
-    def ask(self, path: str, body: bytes | None = None, patience: float = PATIENCE_SECONDS) -> Any:
+    def ask(self, path: str, body: bytes | None = None, timeouts: float = PATIENCE_SECONDS) -> Any:
         """Raises LeaseLostError."""
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/octet-stream"}
         began, pause = time.monotonic(), 0.25
@@ -57,7 +57,7 @@ class Client:
             except (OSError, HTTPException) as error:
                 if isinstance(error, HTTPError) and error.code < 500 and error.code not in _MAY_PASS:
                     raise LeaseLostError(f"The application has ended this job ({error}).") from None
-                if time.monotonic() - began > patience:
+                if time.monotonic() - began > timeouts:
                     raise LeaseLostError(f"The application cannot be reached ({error}).") from None
                 if pause < 1:
                     logger.warning("The application cannot be reached (%s): trying again.", error)

@@ -13,14 +13,14 @@ from scrapy.crawler import Crawler, CrawlerProcessBase
 
 from linkcheck.core.errors import as_scan_error
 from linkcheck.formats.view import Report
-from linkcheck.items import Tally
+from linkcheck.items import LiveProgress
 from linkcheck.node import records, wire
 from linkcheck.node.client import Client
 from linkcheck.node.outbox import BEAT_SECONDS, Outbox
 from linkcheck.node.wire import Kind
 from linkcheck.options import Options
-from linkcheck.ranking.records import Attempt, Errand
-from linkcheck.runner import run_errands, run_scan
+from linkcheck.ranking.records import Attempt, RankingJob
+from linkcheck.runner import run_ranking_jobs, run_scan
 from linkcheck.scan import Scan
 from linkcheck.store import journal
 
@@ -37,11 +37,11 @@ class _Job:
     def __init__(self, client: Client, folder: Path) -> None:
         self._client = client
         self._folder = folder
-        self._tally = Tally()
+        self._progress = LiveProgress()
         self._can_be_stopped = self._has_crashed = False
         self._crawler: Crawler | None = None
         self._last_batch: tuple[Kind, Any] = (Kind.RELEASE, None)
-        self._outbox = Outbox(client, folder, self._tally, self._stop)
+        self._outbox = Outbox(client, folder, self._progress, self._stop)
 
     def run(self, process: CrawlerProcessBase, orders: dict[str, Any]) -> None:
         failure = None
@@ -69,7 +69,7 @@ class _Job:
         if orders["rules"]:
             given["rules"] = self._folder / "rules.toml"
             given["rules"].write_text(orders["rules"], "utf-8")
-        run_scan(process, Options.parse(given), self._send_report, self._tally, prepare=self._attach)
+        run_scan(process, Options.parse(given), self._send_report, self._progress, prepare=self._attach)
 
     def _measure(self, process: CrawlerProcessBase, orders: dict[str, Any]) -> None:
         """An attempt is short, and its passes belong together, so another node would begin it afresh."""
@@ -80,8 +80,8 @@ class _Job:
         def objection_to_site(home: str) -> str:
             return str(self._client.ask("site", wire.pack(home)))
 
-        errand = Errand(Attempt.of(orders["attempt"]), objection_to_site, send)
-        run_errands(process, [(Options.parse(orders["options"]), errand)], self._attach)
+        job = RankingJob(Attempt.of(orders["attempt"]), objection_to_site, send)
+        run_ranking_jobs(process, [(Options.parse(orders["options"]), job)], self._attach)
 
     def _attach(self, crawler: Crawler) -> None:
         self._crawler = crawler
@@ -98,7 +98,7 @@ class _Job:
 
     def _stop(self) -> None:
         """As Ctrl-C does, and only once. It is called from the outbox's thread."""
-        if self._can_be_stopped and not self._tally.is_reporting:
+        if self._can_be_stopped and not self._progress.is_reporting:
             self._can_be_stopped = False
             os.kill(os.getpid(), signal.SIGINT)
 
@@ -109,11 +109,11 @@ class _Job:
 
     async def _keep_sending_facts(self) -> None:
         scan = self._scan
-        while not (scan.failure or self._tally.is_reporting):
+        while not (scan.failure or self._progress.is_reporting):
             if self._outbox.failure:  # perhaps from before the scan could be stopped
                 self._stop()
             try:
-                if scan.started and not scan.errand:
+                if scan.started and not scan.job:
                     self._send_facts()
             except Exception as error:
                 self._has_crashed = True

@@ -11,7 +11,7 @@ from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any
 
-from linkcheck.items import Tally
+from linkcheck.items import LiveProgress
 from linkcheck.node import wire
 from linkcheck.node.client import Client
 
@@ -19,10 +19,12 @@ BEAT_SECONDS = 1
 
 
 class Outbox:
-    def __init__(self, client: Client, folder: Path, tally: Tally, stop_the_job: Callable[[], None]) -> None:
+    def __init__(
+        self, client: Client, folder: Path, progress: LiveProgress, stop_the_job: Callable[[], None]
+    ) -> None:
         self._client = client
         self._folder = folder
-        self._tally = tally
+        self._progress = progress
         self._stop_the_job = stop_the_job
         self._waiting: SimpleQueue[tuple[int, wire.Kind] | None] = SimpleQueue()
         self._count = 0
@@ -69,6 +71,6 @@ class Outbox:
         return answer
 
     def _beat(self) -> None:
-        if self._client.ask("progress", wire.pack(asdict(self._tally)))["cancel"]:
+        if self._client.ask("progress", wire.pack(asdict(self._progress)))["cancel"]:
             self.is_cancelled = True
             self._stop_the_job()

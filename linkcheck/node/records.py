@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from linkcheck.core.verdicts import BROKEN_LISTS, Listing
 from linkcheck.formats.view import Report
+from linkcheck.verdicts.table import BROKEN_LISTS, Listing
 
 _RECORDS_A_BATCH = 3000
 _MOST_WORDINGS = 50  # of one address, that a search looks into

@@ -11,11 +11,11 @@ from scrapy.extensions.feedexport import FeedSlot, FileFeedStorage
 
 from linkcheck.core.errors import ScanError
 from linkcheck.core.urls import hide_password
-from linkcheck.core.verdicts import FOUR_LISTS
 from linkcheck.formats.files import require_writable
 from linkcheck.formats.view import Report
 from linkcheck.items import Row
 from linkcheck.scan import Scan
+from linkcheck.verdicts.table import FOUR_LISTS
 
 
 class Feeds:

@@ -10,8 +10,8 @@ from scrapy.exceptions import NotConfigured
 
 from linkcheck.core.errors import ScanError
 from linkcheck.formats.files import RULE_FILES, WRITERS
-from linkcheck.formats.moves import has_moves
 from linkcheck.formats.out_folder import OutFolder
+from linkcheck.formats.redirect_rules import has_moves
 from linkcheck.formats.view import Report
 from linkcheck.pipelines.feeds import Feeds
 from linkcheck.report.build import ReportBuilder
@@ -22,7 +22,7 @@ from linkcheck.store.database import cannot_write
 class Reports:
     def __init__(self, crawler: Crawler) -> None:
         self._scan = Scan.of(crawler)
-        if self._scan.errand:
+        if self._scan.job:
             raise NotConfigured
         self._feeds = Feeds(crawler)
 
@@ -43,7 +43,7 @@ class Reports:
 
     async def _publish(self) -> None:
         scan = self._scan
-        scan.tally.is_reporting = True
+        scan.progress.is_reporting = True
         scan.save()
         builder = ReportBuilder(scan.store, scan.scope, scan.options, scan.network.folder, scan.baseline)
         report = builder.build(scan.stopped_by, scan.notes())

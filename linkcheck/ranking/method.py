@@ -11,8 +11,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from linkcheck.core.verdicts import Verdict
 from linkcheck.ranking.records import Attempt, Outcome, Reading, Result, Sample, Seen, SiteRecord
+from linkcheck.verdicts.table import Verdict
 
 VERSION = 1
 PROFILE = "sample"

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import fields
 from typing import Any, TextIO
 
-from linkcheck.core.pace import CAUTIOUS_INTERVAL
 from linkcheck.formats import as_csv, as_html
 from linkcheck.options import OPTIONS
 from linkcheck.ranking import method
 from linkcheck.ranking.records import Result, SiteRecord
+from linkcheck.throttle.pace import CAUTIOUS_INTERVAL
 
 FORMAT = 1
 Entry = dict[str, Any]

@@ -49,7 +49,7 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Errand:
+class RankingJob:
     """One site for the spider to measure. Unlike the rest, it is not stored."""
 
     attempt: Attempt

@@ -5,23 +5,25 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from linkcheck.build_folder import BuildFolder
-from linkcheck.core import urls, verdicts
+from linkcheck.core import urls
 from linkcheck.core.facts import Address
-from linkcheck.core.failing import fails
 from linkcheck.core.scope import Scope
-from linkcheck.core.verdicts import FOUR_LISTS, Listing
 from linkcheck.formats.view import Report
 from linkcheck.items import Occurrence, Row, Summary
 from linkcheck.options import Options
-from linkcheck.report import coverage, rows, withheld
-from linkcheck.report.anchors import Anchors
+from linkcheck.report import coverage, rows
 from linkcheck.report.changes import Changes
 from linkcheck.report.gaps import Gaps
-from linkcheck.report.judge import Decision, Judge
 from linkcheck.report.places import Places
-from linkcheck.report.suggestions import Suggestions
+from linkcheck.signin import withheld
 from linkcheck.store.findings import Findings
 from linkcheck.store.store import Store
+from linkcheck.suggestions.suggester import Suggester
+from linkcheck.verdicts import table as verdicts
+from linkcheck.verdicts.anchors import Anchors
+from linkcheck.verdicts.failing import fails
+from linkcheck.verdicts.judge import Decision, Judge
+from linkcheck.verdicts.table import FOUR_LISTS, Listing
 
 if TYPE_CHECKING:
     from linkcheck.report.baseline import Baseline
@@ -48,7 +50,7 @@ class ReportBuilder:
         self._findings = store.findings
         self._offline = coverage.is_offline(store, scope)
         self._judge = Judge(store, scope, self._offline)
-        self._suggestions = Suggestions(store, scope, options, self._judge, folder)
+        self._suggestions = Suggester(store, scope, options, self._judge, folder)
         self._anchors = Anchors(store, self._judge, self._places)
         self._changes = Changes(store, self._judge, self._anchors)
         self._statuses = store.addresses.working_statuses()
@@ -78,7 +80,7 @@ class ReportBuilder:
                 return False
             if "#" in url and not self._scope.fragments:
                 return False
-        return self._gaps.saw_every_link or any(self._store.addresses.answer_of(url) for url in spellings)
+        return self._gaps.saw_every_link or any(self._store.addresses.result_of(url) for url in spellings)
 
     def _add_address_rows(self) -> None:
         with_row: dict[int, str] = {}  # deciding twice costs less than holding every decision
@@ -113,8 +115,8 @@ class ReportBuilder:
                 yield wanted[targets[index]], self._places.of(document, *document.link_at(index))
 
     def _count(self, decision: Decision) -> None:
-        answer = decision.chain.answer
-        self._statuses[str(answer.status) if answer and answer.status else "none"] += 1
+        result = decision.chain.result
+        self._statuses[str(result.status) if result and result.status else "none"] += 1
 
     def _add_row(self, url: str, address: Address, decision: Decision) -> None:
         assert decision.verdict

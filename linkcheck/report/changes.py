@@ -3,14 +3,14 @@
 from collections.abc import Set
 from functools import lru_cache
 
-from linkcheck.core import fragments
 from linkcheck.core.chains import follow
-from linkcheck.core.verdicts import BROKEN_LISTS, Listing
 from linkcheck.items import Row
-from linkcheck.report.anchors import Anchors
-from linkcheck.report.judge import Judge
 from linkcheck.store.history import OpenRow
 from linkcheck.store.store import Store
+from linkcheck.verdicts import fragments
+from linkcheck.verdicts.anchors import Anchors
+from linkcheck.verdicts.judge import Judge
+from linkcheck.verdicts.table import BROKEN_LISTS, Listing
 
 _REDIRECTS = (Listing.INTERNAL_REDIRECTS, Listing.EXTERNAL_REDIRECTS)
 _SHOW_MORE_LINKS = {"render", "header"}
@@ -84,7 +84,7 @@ class Changes:
         ):
             return False  # it was tested, but not read
         if old.reason in _FOUND_BY_PROBE:
-            return old.mode - {"fragments"} <= self._mode and not self._judge.probes.trouble(url)
+            return old.mode - {"fragments"} <= self._mode and not self._judge.detector.trouble(url)
         return True
 
     def _may_hold(self, page: str, old: OpenRow) -> bool:
@@ -100,16 +100,16 @@ class Changes:
 
     def _find_targets(self, page: str) -> Set[int] | None:
         """None if its links were not read."""
-        chain = follow(page, self._store.addresses.answer_of)
-        if chain.answer is None or (chain.moved and not chain.permanent):
+        chain = follow(page, self._store.addresses.result_of)
+        if chain.result is None or (chain.moved and not chain.permanent):
             return None
-        if chain.answer.status in (404, 410) and not chain.answer.fault:
+        if chain.result.status in (404, 410) and not chain.result.fault:
             return frozenset()
-        targets = self._store.documents.links_read_at(chain.final_url) if chain.answer.works else None
+        targets = self._store.documents.links_read_at(chain.final_url) if chain.result.works else None
         return None if targets is None else frozenset(targets)
 
     def _find_fragments(self, page: str) -> Set[tuple[int, str]]:
-        url = follow(page, self._store.addresses.answer_of).final_url
+        url = follow(page, self._store.addresses.result_of).final_url
         document, targets = self._store.documents.of(url), self._store.documents.links_read_at(url)
         links = zip(document or (), targets or (), strict=True)
         return {

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
-from linkcheck.core import content, urls, verdicts
+from linkcheck.core import content, urls
 from linkcheck.core.chains import follow
-from linkcheck.core.facts import MAY_PASS, NO_CONNECTION, Address, Answer, Fault, Need, Skip
+from linkcheck.core.facts import NO_CONNECTION, TRANSIENT, Address, Fault, Need, Result, Skip
 from linkcheck.core.scope import Scope
-from linkcheck.core.sign_in import is_sign_in
-from linkcheck.core.verdicts import Listing
 from linkcheck.formats.view import counted
 from linkcheck.options import Options
-from linkcheck.probes import Probes
+from linkcheck.signin.login_pages import is_sign_in
+from linkcheck.soft404.detector import Soft404Detector
 from linkcheck.store.store import Store
+from linkcheck.verdicts import table as verdicts
+from linkcheck.verdicts.table import Listing
 
 OFFLINE_HOSTS = 5
 _MANY = 3
@@ -48,44 +49,44 @@ def is_offline(store: Store, scope: Scope) -> bool:
     return all(map(scope.is_own, store.addresses.answered_but_for(not_reached)))
 
 
-def refused(store: Store, scope: Scope) -> Iterator[tuple[Address, Answer]]:
+def refused(store: Store, scope: Scope) -> Iterator[tuple[Address, Result]]:
     """The site's addresses that it did not let the scan have."""
-    return ((address, answer) for address, answer in store.addresses.refused() if scope.is_own(answer.url))
+    return ((address, result) for address, result in store.addresses.refused() if scope.is_own(result.url))
 
 
 def is_blocked(store: Store, scope: Scope) -> bool:
     forbidden = 0
-    for address, answer in refused(store, scope):
+    for address, result in refused(store, scope):
         is_declared_sitemap = address.needs & Need.SITEMAP and address.needs & Need.LINKED
         holds_links = bool(address.needs & (Need.PAGE | Need.STYLESHEET) or is_declared_sitemap)
-        if answer.fault is Fault.HOST_CLOSED or (holds_links and answer.is_walled):
+        if result.fault is Fault.HOST_CLOSED or (holds_links and result.is_blocked):
             return True
-        forbidden += holds_links and answer.status != 503
+        forbidden += holds_links and result.status != 503
     # A few 403s are a part of the site that is closed. Mostly 403s is a firewall.
     return forbidden >= max(_MANY, store.documents.page_count())
 
 
-def unread(store: Store, scope: Scope) -> dict[str, Answer]:
+def unread(store: Store, scope: Scope) -> dict[str, Result]:
     """The site's pages, stylesheets and sitemaps whose links a fault has kept from the scan.
 
     A page that answers with an error is a broken link, and has no links to read.
     """
     found = {}
-    made_up = follow(f"{scope.root}{store.scan.made_up_name}", store.addresses.answer_of).answer
-    for address, answer in store.addresses.failed_documents():
+    made_up = follow(f"{scope.root}{store.scan.made_up_name}", store.addresses.result_of).result
+    for address, result in store.addresses.failed_documents():
         if scope.excludes(address.url):
             continue
-        is_spoilt = answer.fault in _SPOIL_A_DOCUMENT
+        is_spoilt = result.fault in _SPOIL_A_DOCUMENT
         if address.needs & Need.SITEMAP:
             # /sitemap.xml is a guess, and some sites answer every missing address with an error.
-            is_missing = made_up and (made_up.status, made_up.fault) == (answer.status, answer.fault)
-            is_failing = answer.shows_strain or answer.is_walled or answer.fault in MAY_PASS
+            is_missing = made_up and (made_up.status, made_up.fault) == (result.status, result.fault)
+            is_failing = result.suggests_overload or result.is_blocked or result.fault in TRANSIENT
             is_spoilt |= is_failing and bool(address.needs & Need.LINKED or not is_missing)
         else:
-            is_spoilt &= bool(scope.reading(answer.url, address.needs) & (Need.PAGE | Need.STYLESHEET))
-            is_spoilt &= bool(answer.read_for or not content.names_a_file(answer.url))
+            is_spoilt &= bool(scope.reading(result.url, address.needs) & (Need.PAGE | Need.STYLESHEET))
+            is_spoilt &= bool(result.read_for or not content.names_a_file(result.url))
         if is_spoilt:
-            found[address.url] = answer
+            found[address.url] = result
     return found
 
 
@@ -132,11 +133,11 @@ def notes(store: Store, scope: Scope, cut_short_by: list[str], options: Options)
 
 def _unanswered(store: Store, scope: Scope) -> Iterator[str]:
     """What the scan asks of its own accord has no row, but its failure leaves something unchecked."""
-    sitemap = follow(f"{scope.root}sitemap.xml", store.addresses.answer_of).answer
-    verdict = sitemap and verdicts.of_answer(sitemap)
-    if sitemap and verdict and sitemap.is_walled and sitemap.url not in unread(store, scope):
+    sitemap = follow(f"{scope.root}sitemap.xml", store.addresses.result_of).result
+    verdict = sitemap and verdicts.of_result(sitemap)
+    if sitemap and verdict and sitemap.is_blocked and sitemap.url not in unread(store, scope):
         yield f"The pages in /sitemap.xml, if there is one, were not checked ({verdict.message})."
-    if trouble := Probes(store, scope).trouble(scope.root or store.scan.start):
+    if trouble := Soft404Detector(store, scope).trouble(scope.root or store.scan.start):
         yield f"Soft 404s could not be looked for, as the probe failed ({trouble})."
 
 
@@ -144,7 +145,7 @@ def _what_is_unread(store: Store, scope: Scope) -> str:
     causes = {
         url: verdict.message
         for url, each in unread(store, scope).items()
-        if (verdict := verdicts.of_answer(each))
+        if (verdict := verdicts.of_result(each))
     }
     causes |= store.scan.progress.unread_robots
     url = min(causes)

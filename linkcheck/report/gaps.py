@@ -1,12 +1,13 @@
 """Links that even a complete scan may not have seen, as its addresses show them."""
 
-from linkcheck.core import urls, verdicts
+from linkcheck.core import urls
 from linkcheck.core.facts import Address, Need, Skip
 from linkcheck.core.scope import Scope
 from linkcheck.formats.view import counted
 from linkcheck.options import Options
-from linkcheck.report.judge import Decision
 from linkcheck.store.store import Store
+from linkcheck.verdicts import table as verdicts
+from linkcheck.verdicts.judge import Decision
 
 NEEDS_RENDER = (
     "This site draws its pages with JavaScript, so most links were not seen: scan it with render=true."

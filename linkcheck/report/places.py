@@ -7,8 +7,8 @@ from w3lib.encoding import html_to_unicode
 from linkcheck.build_folder import BuildFolder, media_type_of
 from linkcheck.core import content
 from linkcheck.core.content import MAX_BODY_BYTES
-from linkcheck.core.extract.document import Document, Source, tidy
-from linkcheck.core.extract.lines import LineFinder
+from linkcheck.extract.document import Document, Source, tidy
+from linkcheck.extract.lines import LineFinder
 from linkcheck.items import Occurrence
 
 

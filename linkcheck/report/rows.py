@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from linkcheck.core import content
 from linkcheck.core.content import Kind
-from linkcheck.core.verdicts import Listing
 from linkcheck.items import Occurrence, Row
-from linkcheck.report.judge import Decision
+from linkcheck.verdicts.judge import Decision
+from linkcheck.verdicts.table import Listing
 
 PAGES_A_ROW = 5
 
@@ -14,15 +14,15 @@ PAGES_A_ROW = 5
 def describe(url: str, decision: Decision) -> Row:
     """The row, but for its places."""
     chain, verdict = decision.chain, decision.verdict
-    assert chain.answer
+    assert chain.result
     row = Row(
         url=url,
-        status=chain.answer.status,
+        status=chain.result.status,
         internal=decision.own,
         final_url=chain.final_url,
         redirects=[hop._asdict() for hop in chain.hops],
-        content_type=content.media_type(chain.answer.content_type) or None,
-        duration_ms=chain.answer.duration_ms,
+        content_type=content.media_type(chain.result.content_type) or None,
+        duration_ms=chain.result.duration_ms,
     )
     if verdict:
         row.reason, row.certainty = verdict.reason, verdict.certainty

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.conf import settings
 
-from linkcheck.core.verdicts import BROKEN_LISTS
 from linkcheck.formats.view import counted
 from linkcheck.service.models import Alerted, Entry, Finding, Notice, Report, Scan
 from linkcheck.service.reports.stored import row_of
+from linkcheck.verdicts.table import BROKEN_LISTS
 
 _ROWS_A_NOTICE = 20
 

@@ -3,8 +3,8 @@
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from linkcheck.core.verdicts import BROKEN_LISTS, Listing
 from linkcheck.service.models import Finding, Mark, Project, Report
+from linkcheck.verdicts.table import BROKEN_LISTS, Listing
 
 
 @transaction.atomic

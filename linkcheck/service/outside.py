@@ -17,7 +17,7 @@ from linkcheck.core.errors import ScanError
 from linkcheck.core.facts import Fault
 from linkcheck.options import OPTIONS, IpRange
 from linkcheck.transport import tls
-from linkcheck.transport.connections import VettedResolver
+from linkcheck.transport.aiohttp_internals import VettedResolver
 from linkcheck.transport.guard import Guard
 from linkcheck.transport.messages import ExchangeError
 from linkcheck.transport.proxies import Proxies

@@ -12,12 +12,12 @@ from django.utils import timezone
 
 from linkcheck.core import urls
 from linkcheck.core.errors import ScanError
-from linkcheck.core.tokens import HIDDEN
 from linkcheck.options import OPTIONS, PROFILES, Option, parse_address, parse_one
-from linkcheck.report.rules_file import check_rules
 from linkcheck.service import outside, schedules
 from linkcheck.service.models import Job, Project, Scan
 from linkcheck.service.security import seal
+from linkcheck.signin.tokens import HIDDEN
+from linkcheck.suggestions.rules_file import check_rules
 
 SECRETS = ("login", "header", "webhook")
 _CEILINGS = {"per_host": 8, "timeout": 60}  # nodes, and the sites that they scan, are shared with others

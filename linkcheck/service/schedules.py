@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from django.db import transaction
 from django.utils import timezone
 
-from linkcheck.service import alerts, scans
+from linkcheck.service import alerts, lifecycle
 from linkcheck.service.models import Job, Project
 
 
@@ -37,7 +37,7 @@ def queue_due_scans() -> None:
             # Of two schedulers, only one finds it still due.
             still_due = due.filter(pk=project.pk, next_scan_at=project.next_scan_at)
             if still_due.update(next_scan_at=following) and (trouble := trouble or _queue(project)):
-                skipped = scans.new_scan(project)
+                skipped = lifecycle.new_scan(project)
                 skipped.end(Job.State.FAILED, f"The scheduled scan did not run. {trouble}")
                 alerts.of_failed_scan(skipped, skipped.error)
 
@@ -45,9 +45,9 @@ def queue_due_scans() -> None:
 def _queue(project: Project) -> str:
     """Returns why it could not."""
     try:
-        scans.start(project)
-    except scans.OverLimitError as refusal:
+        lifecycle.start(project)
+    except lifecycle.OverLimitError as refusal:
         return str(refusal)
-    except scans.RefusalError:
+    except lifecycle.NotAllowedError:
         pass  # the scan that is under way stands for it
     return ""

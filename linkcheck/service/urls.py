@@ -4,10 +4,9 @@ from django.contrib import admin
 from django.contrib.auth import views as auth
 from django.urls import include, path, reverse_lazy
 
-from linkcheck.service import api, scans
+from linkcheck.service import api, lifecycle
 from linkcheck.service.queue import node_api
-from linkcheck.service.views import account, assets, projects, report
-from linkcheck.service.views import scans as scan_pages
+from linkcheck.service.views import account, assets, projects, report, scan_page
 
 _of_project = [
     path("", projects.show, name="project"),
@@ -16,13 +15,13 @@ _of_project = [
     path("scan/", projects.scan_now, name="scan_now"),
 ]
 _of_scan = [
-    path("", scan_pages.show, name="scan"),
-    path("progress/", scan_pages.progress, name="progress"),
-    path("cancel/", scan_pages.act, {"action": scans.cancel}, name="cancel"),
-    path("resume/", scan_pages.act, {"action": scans.resume}, name="resume"),
-    path("report.<slug:form>", scan_pages.export, name="export"),
+    path("", scan_page.show, name="scan"),
+    path("progress/", scan_page.progress, name="progress"),
+    path("cancel/", scan_page.act, {"action": lifecycle.cancel}, name="cancel"),
+    path("resume/", scan_page.act, {"action": lifecycle.resume}, name="resume"),
+    path("report.<slug:form>", scan_page.export, name="export"),
     path("rows/<slug:key>/", report.row, name="row"),
-    path("rows/<slug:key>/mark/", scan_pages.mark, name="mark"),
+    path("rows/<slug:key>/mark/", scan_page.mark, name="mark"),
 ]
 _of_lease = [
     path("claim", node_api.claim, name="lease_claim"),

@@ -10,28 +10,28 @@ from scrapy.exceptions import CloseSpider
 
 from linkcheck.core.errors import StartError
 from linkcheck.core.facts import FORBIDDEN, Address, Skip
-from linkcheck.crawl.cache import Cache
-from linkcheck.crawl.candidates import try_candidates, would_undo_a_verdict
-from linkcheck.crawl.dispatcher import Dispatcher
-from linkcheck.crawl.error_pages import ErrorPages
-from linkcheck.crawl.parsers import Parsers
-from linkcheck.crawl.reading import Reader
-from linkcheck.crawl.resume import require_rest_to_be_over, restore_frontier, restore_limits
-from linkcheck.crawl.sampling import Sampler
-from linkcheck.crawl.second_look import queue_doubts
-from linkcheck.crawl.sitemaps import find_sitemaps
-from linkcheck.crawl.start import open_start, require_no_error_page, want_all_pages
-from linkcheck.crawl.wayback import ask_the_archive
+from linkcheck.extract.parser_pool import ParserPool
 from linkcheck.formats.view import Report
-from linkcheck.items import Checked, Skipped, Tally
+from linkcheck.items import Checked, LiveProgress, Skipped
+from linkcheck.middlewares.recent_results import Cache
 from linkcheck.options import Options
-from linkcheck.ranking.records import Errand
+from linkcheck.ranking.records import RankingJob
+from linkcheck.ranking.spider import Sampler
 from linkcheck.report import coverage
-from linkcheck.report.judge import Judge
-from linkcheck.report.suggestions import Suggestions
 from linkcheck.scan import Scan
+from linkcheck.scheduler.resume import require_rest_to_be_over, restore_frontier, restore_limits
+from linkcheck.scheduler.scheduler import Dispatcher
+from linkcheck.soft404.prober import Soft404Prober
+from linkcheck.spiders.reader import Reader
+from linkcheck.spiders.sitemaps import find_sitemaps
+from linkcheck.spiders.start_page import open_start, require_no_error_page, want_all_pages
+from linkcheck.suggestions.archive_lookup import ask_the_archive
+from linkcheck.suggestions.candidates import try_candidates, would_undo_a_verdict
+from linkcheck.suggestions.suggester import Suggester
 from linkcheck.transport.fetch import send
-from linkcheck.transport.messages import Check, RefusedError
+from linkcheck.transport.messages import Check, SkippedError
+from linkcheck.verdicts.follow_ups import queue_doubts
+from linkcheck.verdicts.judge import Judge
 
 
 class SiteSpider(Spider):
@@ -46,29 +46,29 @@ class SiteSpider(Spider):
         self,
         options: Options | None = None,
         on_report: Callable[[Report], None] | None = None,
-        tally: Tally | None = None,
-        errand: Errand | None = None,
+        progress: LiveProgress | None = None,
+        job: RankingJob | None = None,
         /,
         _job: str | None = None,
         **named: object,
     ) -> None:
         """Takes the options whole or by name. `_job` comes from Scrapyd. Raises ScanError."""
         super().__init__(_job=_job)
-        self.scan = Scan(options or Options.parse(named), on_report, tally, errand)
+        self.scan = Scan(options or Options.parse(named), on_report, progress, job)
         if self.scan.store.resumed:
             restore_limits(self.scan)
-        self._parsers = Parsers.shared()
-        self._error_pages = ErrorPages(self.scan, self._visit)
+        self._parsers = ParserPool.shared()
+        self._error_pages = Soft404Prober(self.scan, self._visit)
         self._reader = Reader(self.scan, self._parsers, self._error_pages)
         self._cache = Cache(self.scan)
         self._dispatcher = Dispatcher(self.scan, self._visit)
-        self._sampler = errand and Sampler(self.scan, errand, self._dispatcher, self._empty_the_frontier)
+        self._sampler = job and Sampler(self.scan, job, self._dispatcher, self._empty_the_frontier)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
         if spider.scan.options.render:
-            from linkcheck.transport.browser.renderer import Renderer  # slow to import
+            from linkcheck.rendering.renderer import Renderer  # slow to import
 
             spider.scan.renderer = Renderer(crawler, spider.scan.scope, spider.scan.network)
         return spider
@@ -133,7 +133,7 @@ class SiteSpider(Spider):
         """Whatever ends this early costs suggestions, and leaves the scan complete."""
         scan = self.scan
         judge = Judge(scan.store, scan.scope, coverage.is_offline(scan.store, scan.scope))
-        suggestions = Suggestions(scan.store, scan.scope, scan.options, judge, scan.network.folder)
+        suggestions = Suggester(scan.store, scan.scope, scan.options, judge, scan.network.folder)
         await try_candidates(scan, self._dispatcher, judge, suggestions.moves)
         if scan.options.archive:
             await ask_the_archive(self.crawler, judge, suggestions)
@@ -145,10 +145,10 @@ class SiteSpider(Spider):
     async def _check(self, address: Address, reading: int) -> Checked | Skipped:
         try:
             reply = await send(self.crawler, Check(address.url, address.needs, reading, address))
-            if self.scan.has_checked_all and would_undo_a_verdict(self.scan, address, reply.answer):
+            if self.scan.has_checked_all and would_undo_a_verdict(self.scan, address, reply.result):
                 return Skipped(address, Skip.UNTRIED)
             return await self._reader.read(address, reply)
-        except RefusedError as refusal:
+        except SkippedError as refusal:
             self._dispatcher.halted |= refusal.why is Skip.MAX_REQUESTS
             is_no_loss = self.scan.has_checked_all and refusal.why not in FORBIDDEN
             return Skipped(address, Skip.UNTRIED if is_no_loss else refusal.why)

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator, Set
 from typing import Any
 
-from linkcheck.core.facts import REFUSALS, Address, Answer, Fault, Hop, Need, Skip
+from linkcheck.core.facts import THROTTLING_STATUSES, Address, Fault, Hop, Need, Result, Skip
 from linkcheck.store.database import from_json
 
 _ADDRESS = "id, addresses.url, needs, depth, hops"
-_ANSWER = """coalesce(answers.url, addresses.url), status, fault, detail, method, location, content_type,
+_RESULT = """coalesce(answers.url, addresses.url), status, fault, detail, method, location, content_type,
     duration_ms, read_for, etag, checked_at, via, anonymous"""
 _ANSWERED = "addresses JOIN answers ON address = id WHERE scan = ?"
 _LINKED = f"addresses LEFT JOIN answers ON address = id WHERE scan = ? AND needs & {Need.LINKED}"
@@ -67,35 +67,35 @@ class Addresses:
         )
         return Counter({Skip(why): count for why, count in rows})
 
-    def record(self, address: Address, answer: Answer) -> None:
+    def record(self, address: Address, result: Result) -> None:
         self._db.execute(
             "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 address.id,
-                None if answer.url == address.url else answer.url,
-                answer.status,
-                answer.fault,
-                answer.detail,
-                answer.method,
-                answer.location,
-                answer.content_type,
-                answer.duration_ms,
-                answer.read_for,
-                answer.etag,
-                answer.checked_at,
-                json.dumps(answer.via) if answer.via else None,
-                answer.anonymous,
+                None if result.url == address.url else result.url,
+                result.status,
+                result.fault,
+                result.detail,
+                result.method,
+                result.location,
+                result.content_type,
+                result.duration_ms,
+                result.read_for,
+                result.etag,
+                result.checked_at,
+                json.dumps(result.via) if result.via else None,
+                result.anonymous,
             ),
         )
 
-    def answer_of(self, url: str) -> Answer | None:
+    def result_of(self, url: str) -> Result | None:
         row = self._db.execute(
-            f"SELECT {_ANSWER} FROM {_ANSWERED} AND addresses.url = ?",
+            f"SELECT {_RESULT} FROM {_ANSWERED} AND addresses.url = ?",
             (self._scan, url),
         ).fetchone()
-        return _answer(row) if row else None
+        return _result(row) if row else None
 
-    def answer_count(self) -> int:
+    def result_count(self) -> int:
         return int(self._db.execute(f"SELECT count(*) FROM {_ANSWERED}", (self._scan,)).fetchone()[0])
 
     def linked(self, *, working: bool) -> Iterator[Address]:
@@ -157,28 +157,28 @@ class Addresses:
         query = f"SELECT coalesce(answers.url, addresses.url) FROM {_ANSWERED} AND {condition}"
         return (url for (url,) in self._db.execute(query, (self._scan,)))
 
-    def refused(self) -> Iterator[tuple[Address, Answer]]:
+    def refused(self) -> Iterator[tuple[Address, Result]]:
         """Those that a wall, a rate limit or a status that may be either has answered."""
-        statuses = ", ".join(map(str, (429, *REFUSALS)))
+        statuses = ", ".join(map(str, (429, *THROTTLING_STATUSES)))
         faults = _listed({Fault.BOT_WALL, Fault.HOST_CLOSED})
         was_refused = f"status IN ({statuses}) OR fault IN ({faults})"
-        query = f"SELECT {_ADDRESS}, {_ANSWER} FROM {_ANSWERED} AND ({was_refused}) AND {_IS_NEEDED}"
-        return ((Address(*row[:5]), _answer(row[5:])) for row in self._db.execute(query, (self._scan,)))
+        query = f"SELECT {_ADDRESS}, {_RESULT} FROM {_ANSWERED} AND ({was_refused}) AND {_IS_NEEDED}"
+        return ((Address(*row[:5]), _result(row[5:])) for row in self._db.execute(query, (self._scan,)))
 
-    def failed_documents(self) -> Iterator[tuple[Address, Answer]]:
+    def failed_documents(self) -> Iterator[tuple[Address, Result]]:
         """Those that were wanted for their links, and got a fault, a rate limit or a server's error."""
         is_wanted = (
             f"needs & {Need.PAGE | Need.STYLESHEET | Need.SITEMAP} AND fault IS NOT '{Fault.INVALID_URL}'"
         )
         has_failed = "fault NOTNULL OR status IN (408, 429) OR status >= 500"
-        query = f"SELECT {_ADDRESS}, {_ANSWER} FROM {_ANSWERED} AND {is_wanted} AND ({has_failed})"
-        return ((Address(*row[:5]), _answer(row[5:])) for row in self._db.execute(query, (self._scan,)))
+        query = f"SELECT {_ADDRESS}, {_RESULT} FROM {_ANSWERED} AND {is_wanted} AND ({has_failed})"
+        return ((Address(*row[:5]), _result(row[5:])) for row in self._db.execute(query, (self._scan,)))
 
-    def forget_answers(self, faults: Set[Fault]) -> None:
+    def forget_results(self, faults: Set[Fault]) -> None:
         failed = f"SELECT id FROM {_ANSWERED} AND fault IN ({_listed(faults)})"
         self._db.execute(f"DELETE FROM answers WHERE address IN ({failed})", (self._scan,))
 
-    def forget_answer(self, url: str) -> None:
+    def forget_result(self, url: str) -> None:
         query = "DELETE FROM answers WHERE address IN (SELECT id FROM addresses WHERE scan = ? AND url = ?)"
         self._db.execute(query, (self._scan, url))
 
@@ -222,8 +222,8 @@ def _listed(faults: Set[Fault]) -> str:
     return ", ".join(f"'{fault}'" for fault in faults)
 
 
-def _answer(row: tuple[Any, ...]) -> Answer:
-    answer = Answer(*row)
-    answer.fault = Fault(answer.fault) if answer.fault else None
-    answer.via = tuple(Hop(*hop) for hop in from_json(row[-2])) if answer.via else ()
-    return answer
+def _result(row: tuple[Any, ...]) -> Result:
+    result = Result(*row)
+    result.fault = Fault(result.fault) if result.fault else None
+    result.via = tuple(Hop(*hop) for hop in from_json(row[-2])) if result.via else ()
+    return result

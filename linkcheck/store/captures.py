@@ -4,7 +4,7 @@ import sqlite3
 from time import time
 from typing import NamedTuple
 
-from linkcheck.core.repair.wayback import Capture
+from linkcheck.suggestions.wayback import Capture
 
 _DAY = 24 * 3600
 _DAYS_WITH_COPY, _DAYS_WITHOUT = 365, 30  # old crawls are still being added, and a few copies withdrawn

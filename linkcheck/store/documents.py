@@ -7,9 +7,9 @@ from collections.abc import Iterator, Set
 from dataclasses import asdict
 
 from linkcheck.core.content import Kind
-from linkcheck.core.extract.document import Document, Links, Source
-from linkcheck.core.extract.text import PageText
 from linkcheck.core.facts import Address, Need
+from linkcheck.extract.document import Document, Links, Source
+from linkcheck.extract.text import PageText
 from linkcheck.store.database import from_json
 
 _OF_SCAN = "documents JOIN addresses ON id = address WHERE scan = ?"

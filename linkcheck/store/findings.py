@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from linkcheck.core.verdicts import Listing
 from linkcheck.items import Occurrence, Row
 from linkcheck.store.database import from_json
+from linkcheck.verdicts.table import Listing
 
 
 class Findings:

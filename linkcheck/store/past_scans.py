@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from linkcheck.core.errors import ScanError
 from linkcheck.store import database
-from linkcheck.store.scans import Scans
+from linkcheck.store.scan_records import Scans
 from linkcheck.store.store import EarlierScan
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from linkcheck.core import urls
-from linkcheck.core.credentials import split_secrets
 from linkcheck.core.errors import ScanError
+from linkcheck.signin.credentials import split_secrets
 from linkcheck.store import database
 from linkcheck.store.addresses import Addresses
 from linkcheck.store.captures import Captures
@@ -16,7 +16,7 @@ from linkcheck.store.findings import Findings
 from linkcheck.store.history import History
 from linkcheck.store.journal import Journal
 from linkcheck.store.queue import Queue
-from linkcheck.store.scans import ScanRecord, Scans
+from linkcheck.store.scan_records import ScanRecord, Scans
 
 
 class EarlierScan(NamedTuple):

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import aiohttp
 
 from linkcheck.core import content
-from linkcheck.core.compression import DamagedError, decompress
 from linkcheck.core.content import MAX_BODY_BYTES, MAX_BODY_MEGABYTES, Format
-from linkcheck.core.facts import Answer, Fault, Need
-from linkcheck.core.walls import MAX_WALL_BYTES
+from linkcheck.core.facts import Fault, Need, Result
+from linkcheck.transport.compression import DamagedError, decompress
 from linkcheck.transport.messages import ExchangeError
+from linkcheck.verdicts.bot_walls import MAX_WALL_BYTES
 
 MAX_SECONDS = 30
-_GLANCE_BYTES, _GLANCE_SECONDS = 2**20, 5
+_START_BYTES, _START_SECONDS = 2**20, 5
 _READ_ERRORS = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError)
 
 
@@ -24,26 +24,26 @@ class Body(NamedTuple):
     truncated: bool = False
 
 
-async def read(response: aiohttp.ClientResponse, answer: Answer) -> Body:
+async def read(response: aiohttp.ClientResponse, result: Result) -> Body:
     """As much of the body as is of use. Raises ExchangeError."""
-    needs, content_type = answer.read_for, answer.content_type
-    if answer.method == "HEAD":
+    needs, content_type = result.read_for, result.content_type
+    if result.method == "HEAD":
         return Body()
-    if not answer.works and not needs & Need.BROWSER:
+    if not result.works and not needs & Need.BROWSER:
         # A wall that has no header of its own is known by its page.
         may_be_a_wall = (
-            answer.status not in (404, 410) and not answer.location and content.is_html(content_type)
+            result.status not in (404, 410) and not result.location and content.is_html(content_type)
         )
-        return await _glance(response, MAX_WALL_BYTES + 1, 1, None) if may_be_a_wall else Body()
+        return await _read_start(response, MAX_WALL_BYTES + 1, 1, None) if may_be_a_wall else Body()
     body_format = content.format_of(needs, content_type) if needs else None
     if body_format is None:
         return Body()
     if needs == Need.TEXT:
-        return await _glance(response, _GLANCE_BYTES, _GLANCE_SECONDS, body_format)
+        return await _read_start(response, _START_BYTES, _START_SECONDS, body_format)
     return await _whole(response, needs, content_type)
 
 
-async def _glance(
+async def _read_start(
     response: aiohttp.ClientResponse, size: int, seconds: float, body_format: Format | None
 ) -> Body:
     data = bytearray()

@@ -16,7 +16,7 @@ from twisted.internet.defer import Deferred
 
 from linkcheck.core import urls
 from linkcheck.core.facts import Fault
-from linkcheck.transport.hosts import Host
+from linkcheck.throttle.hosts import Host
 from linkcheck.transport.messages import Check, Reply
 from linkcheck.transport.network import Network
 
@@ -58,7 +58,7 @@ class HostQueueDownloader:
             reply = await self._at_its_pace(host, request)
             assert isinstance(reply, Reply)
             reply.was_crowded = turn.is_crowded
-            host.connections.note_answer(reply.answer)
+            host.connections.note_result(reply.result)
             return reply
         finally:
             host.connections.release(turn)

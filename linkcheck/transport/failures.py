@@ -24,7 +24,7 @@ _NO_ROUTE = {errno.ENETUNREACH, errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT}
 def explain(error: aiohttp.ClientError | OSError, host: str, proxied: bool) -> ExchangeError:
     """Why no answer's headers arrived."""
     if isinstance(error, aiohttp.ClientHttpProxyError):
-        return proxy_refusal(error.status)
+        return proxy_error(error.status)
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
         return _certificate(error.certificate_error, host)
     if isinstance(error, aiohttp.ClientProxyConnectionError) or (
@@ -42,7 +42,7 @@ def explain(error: aiohttp.ClientError | OSError, host: str, proxied: bool) -> E
     return ExchangeError(Fault.RESET)
 
 
-def proxy_refusal(status: int) -> ExchangeError:
+def proxy_error(status: int) -> ExchangeError:
     if status == 407:
         return ExchangeError(Fault.OUR_NETWORK, "the proxy wants a valid user name and password")
     if status >= 500:

@@ -10,7 +10,7 @@ from linkcheck.transport.messages import Check, Reply
 
 
 async def send(crawler: Crawler, request: Check) -> Reply:
-    """Through the engine and all middlewares. Raises RefusedError."""
+    """Through the engine and all middlewares. Raises SkippedError."""
     reply = await crawler.engine.download_async(request)
     assert isinstance(reply, Reply)
     return reply
@@ -22,8 +22,8 @@ async def fetch(
     """Follow an address to its end. Returns the chain, and the reply to each address asked, in order."""
     replies: dict[str, Reply] = {}
     while True:
-        chain = follow(url, lambda hop: replies[hop].answer if hop in replies else None)
-        if chain.answer:
+        chain = follow(url, lambda hop: replies[hop].result if hop in replies else None)
+        if chain.result:
             return chain, replies
         if vet:
             vet(chain.final_url)

@@ -8,7 +8,7 @@ from scrapy.crawler import Crawler
 from linkcheck.build_folder import File, media_type_of
 from linkcheck.core import content
 from linkcheck.core.content import MAX_BODY_BYTES, MAX_BODY_MEGABYTES
-from linkcheck.core.facts import Answer, Fault, Need
+from linkcheck.core.facts import Fault, Need, Result
 from linkcheck.transport.messages import Check, Reply
 from linkcheck.transport.network import Network
 
@@ -24,35 +24,35 @@ class FolderHandler(BaseDownloadHandler):
 
     async def download_request(self, request: Request) -> Reply:
         assert isinstance(request, Check)
-        answer = Answer(request.url, 404, read_for=request.reading)
+        result = Result(request.url, 404, read_for=request.reading)
         try:
             file = self._folder.find(request.url)
-            return self._serve(file, answer) if file else Reply(answer, sent=False)
+            return self._serve(file, result) if file else Reply(result, sent=False)
         except OSError as error:
-            answer.status, answer.fault, answer.detail = (
+            result.status, result.fault, result.detail = (
                 None,
                 Fault.UNDECODABLE,
                 error.strerror or "I/O error",
             )
-            return Reply(answer, sent=False)
+            return Reply(result, sent=False)
 
-    def _serve(self, file: File, answer: Answer) -> Reply:
+    def _serve(self, file: File, result: Result) -> Reply:
         if not self._folder.holds(file):
-            answer.fault = Fault.OUTSIDE_FOLDER
+            result.fault = Fault.OUTSIDE_FOLDER
         elif file.lacks_slash:
-            answer.status, answer.location = 301, file.url.removesuffix("index.htm")
+            result.status, result.location = 301, file.url.removesuffix("index.htm")
         else:
-            answer.status, answer.content_type = 200, media_type_of(file)
-            if file.url == answer.url or answer.read_for & Need.BROWSER:
-                return self._with_body(file, answer)
-            answer.url, answer.read_for = file.url, 0  # a file is read once, however many addresses it has
-        return Reply(answer, sent=False)
+            result.status, result.content_type = 200, media_type_of(file)
+            if file.url == result.url or result.read_for & Need.BROWSER:
+                return self._with_body(file, result)
+            result.url, result.read_for = file.url, 0  # a file is read once, however many addresses it has
+        return Reply(result, sent=False)
 
-    def _with_body(self, file: File, answer: Answer) -> Reply:
-        body_format = content.format_of(answer.read_for, answer.content_type) if answer.read_for else None
+    def _with_body(self, file: File, result: Result) -> Reply:
+        body_format = content.format_of(result.read_for, result.content_type) if result.read_for else None
         body = self._folder.read(file, MAX_BODY_BYTES + 1) if body_format else b""
         if len(body) > MAX_BODY_BYTES:
-            answer.fault, answer.detail = Fault.TOO_LARGE, f"over {MAX_BODY_MEGABYTES} MB"
-            return Reply(answer, sent=False)
-        fields = CIMultiDictProxy(CIMultiDict({"Content-Type": answer.content_type}))
-        return Reply(answer, fields, body, body_format, sent=False)
+            result.fault, result.detail = Fault.TOO_LARGE, f"over {MAX_BODY_MEGABYTES} MB"
+            return Reply(result, sent=False)
+        fields = CIMultiDictProxy(CIMultiDict({"Content-Type": result.content_type}))
+        return Reply(result, fields, body, body_format, sent=False)

@@ -11,9 +11,9 @@ from yarl import URL
 
 from linkcheck.core import urls
 from linkcheck.core.chains import REDIRECT_STATUSES
-from linkcheck.core.facts import Answer, Fault
+from linkcheck.core.facts import Fault, Result
 from linkcheck.transport import bodies, failures, tls
-from linkcheck.transport.connections import VettedResolver, open_session
+from linkcheck.transport.aiohttp_internals import VettedResolver, open_session
 from linkcheck.transport.messages import Check, ExchangeError, Reply, as_text
 from linkcheck.transport.network import Network
 
@@ -29,7 +29,7 @@ class HttpHandler(BaseDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._network = Network.of(crawler)
-        self._patience = self._network.patience
+        self._timeouts = self._network.timeouts
         self._resolver = self._network.resolver
         self._credentials = self._network.credentials
         self._headers = {"User-Agent": self._network.options.user_agent, **_BROWSER_HEADERS}
@@ -38,7 +38,7 @@ class HttpHandler(BaseDownloadHandler):
 
     async def download_request(self, request: Request) -> Reply:
         assert isinstance(request, Check)
-        if self._patience.has_given_up(request.origin):
+        if self._timeouts.has_given_up(request.origin):
             return Reply.unsent(request, Fault.SILENT)
         if not urls.fits_dns(request.origin.host):
             return Reply.unsent(request, Fault.NO_SUCH_DOMAIN)
@@ -51,32 +51,32 @@ class HttpHandler(BaseDownloadHandler):
                 return Reply.unsent(request, error.fault, error.detail)
 
         self._network.requests_sent += 1
-        answer = Answer(request.url, method=request.method, read_for=request.reading, checked_at=int(time()))
-        answer.anonymous = request.anonymous
+        result = Result(request.url, method=request.method, read_for=request.reading, checked_at=int(time()))
+        result.anonymous = request.anonymous
         began = monotonic()
         try:
-            reply = await self._exchange(request, proxy, answer)
+            reply = await self._exchange(request, proxy, result)
         except ExchangeError as error:
-            answer.fault, answer.detail = error.fault, error.detail
-            reply = Reply(answer)
+            result.fault, result.detail = error.fault, error.detail
+            reply = Reply(result)
         reply.sent_at = began
-        answer.duration_ms = round((monotonic() - began) * 1000)
-        if answer.fault is Fault.NOT_HTTP:
+        result.duration_ms = round((monotonic() - began) * 1000)
+        if result.fault is Fault.NOT_HTTP:
             self._sloppy_origins.add(request.origin.origin)
         return reply
 
-    async def _exchange(self, request: Check, proxy: URL | None, answer: Answer) -> Reply:
+    async def _exchange(self, request: Check, proxy: URL | None, result: Result) -> Reply:
         response = await self._send(request, proxy)
         try:
             if proxy and response.status == 407:
-                raise failures.proxy_refusal(response.status)
-            answer.status = response.status
+                raise failures.proxy_error(response.status)
+            result.status = response.status
             content_type = as_text(", ".join(response.headers.getall("Content-Type", ())))
-            answer.content_type = self._credentials.hide(content_type)[:200]
+            result.content_type = self._credentials.hide(content_type)[:200]
             if 300 <= response.status < 400:
-                self._note_redirect(answer, response.headers.get("Location", ""))
-            body = await bodies.read(response, answer)
-            return Reply(answer, response.headers, body.data, body.format, truncated=body.truncated)
+                self._note_redirect(result, response.headers.get("Location", ""))
+            body = await bodies.read(response, result)
+            return Reply(result, response.headers, body.data, body.format, truncated=body.truncated)
         finally:
             response.release()  # closes the connection, unless the whole body has arrived
 
@@ -85,7 +85,7 @@ class HttpHandler(BaseDownloadHandler):
         # After a failure, a kept connection may be the cause, and so may a strict parser.
         tolerant = request.fresh_connection or origin.origin in self._sloppy_origins
         try:
-            async with self._patience.waiting_for(origin, request.least_timeout):
+            async with self._timeouts.waiting_for(origin, request.least_timeout):
                 return await self._session(proxy is not None, tolerant).request(
                     request.method,
                     _verbatim(self._credentials.reveal(request.url)),
@@ -107,24 +107,24 @@ class HttpHandler(BaseDownloadHandler):
             headers["Cookie"] += f"; {request.extra_headers['Cookie']}"
         return headers
 
-    def _note_redirect(self, answer: Answer, header: str) -> None:
+    def _note_redirect(self, result: Result, header: str) -> None:
         # Browsers escape a Location's bytes as they are, whatever their encoding.
         location = self._credentials.hide(urls.escape_bytes(header))
-        answer.fault = Fault.NO_LOCATION
-        if location and answer.status in REDIRECT_STATUSES:
+        result.fault = Fault.NO_LOCATION
+        if location and result.status in REDIRECT_STATUSES:
             with suppress(ValueError):
-                target, staging = urls.resolve(location, answer.url), self._network.staging
-                answer.location = staging.on_copy(target) if staging and target else target
-                answer.fault, answer.detail = None, location.partition("#")[2]
-                if answer.location is None:
-                    answer.fault, answer.detail = Fault.OTHER_SCHEME, f"{location.partition(':')[0][:20]}:"
+                target, staging = urls.resolve(location, result.url), self._network.staging
+                result.location = staging.on_copy(target) if staging and target else target
+                result.fault, result.detail = None, location.partition("#")[2]
+                if result.location is None:
+                    result.fault, result.detail = Fault.OTHER_SCHEME, f"{location.partition(':')[0][:20]}:"
 
     def _session(self, proxied: bool, tolerant: bool) -> aiohttp.ClientSession:
         if (proxied, tolerant) not in self._sessions:
             # The user chose the proxy, so the guard does not apply to the proxy's own address.
             resolver = aiohttp.ThreadedResolver() if proxied else VettedResolver(self._resolver)
             self._sessions[proxied, tolerant] = open_session(
-                resolver, self._patience.accepted, tolerant, self._network.allowance.idle
+                resolver, self._timeouts.accepted, tolerant, self._network.allowance.idle
             )
         return self._sessions[proxied, tolerant]
 

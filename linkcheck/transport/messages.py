@@ -9,8 +9,8 @@ from scrapy.http import Response
 
 from linkcheck.core import urls
 from linkcheck.core.content import Format
-from linkcheck.core.extract.document import Document
-from linkcheck.core.facts import Address, Answer, Fault, Skip
+from linkcheck.core.facts import Address, Fault, Result, Skip
+from linkcheck.extract.document import Document
 
 _NO_HEADERS: CIMultiDictProxy[str] = CIMultiDictProxy(CIMultiDict())
 
@@ -38,7 +38,7 @@ class Check(Request):
         self.seconds_lost = 0.0
         self.refusals = 0  # by a rate limit
         self.outages = 0
-        self.is_side_question = False  # asked while another request waits for the answer
+        self.is_control = False  # asked while another request waits for the answer
         self.fixed_method = False  # a browser, or an API, has chosen it
         self.least_timeout = 0.0
 
@@ -48,7 +48,7 @@ class Reply(Response):
 
     def __init__(
         self,
-        answer: Answer,
+        result: Result,
         fields: CIMultiDictProxy[str] = _NO_HEADERS,
         body: bytes = b"",
         body_format: Format | None = None,
@@ -56,8 +56,8 @@ class Reply(Response):
         truncated: bool = False,
         sent: bool = True,
     ) -> None:
-        super().__init__(answer.url, answer.status or 0, body=body)
-        self.answer = answer
+        super().__init__(result.url, result.status or 0, body=body)
+        self.result = result
         self.fields = fields  # in place of `headers`, which takes quadratic time to fill
         self.body_format = body_format  # None if the body was not read
         self.unchanged: Document | None = None  # what an earlier scan read, in place of the body
@@ -71,7 +71,7 @@ class Reply(Response):
 
     @classmethod
     def unsent(cls, request: Check, fault: Fault, detail: str = "") -> "Reply":
-        return cls(Answer(request.url, fault=fault, detail=detail, read_for=request.reading), sent=False)
+        return cls(Result(request.url, fault=fault, detail=detail, read_for=request.reading), sent=False)
 
 
 class ExchangeError(Exception):
@@ -81,7 +81,7 @@ class ExchangeError(Exception):
         self.detail = detail
 
 
-class RefusedError(IgnoreRequest):
+class SkippedError(IgnoreRequest):
     """A policy keeps the request from being sent."""
 
     def __init__(self, why: Skip, explanation: str = "") -> None:

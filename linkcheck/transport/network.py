@@ -7,16 +7,16 @@ from typing import Any, cast
 from scrapy.crawler import Crawler
 
 from linkcheck.build_folder import BuildFolder
-from linkcheck.core.credentials import Credentials
 from linkcheck.core.urls import Parts
 from linkcheck.options import Options
+from linkcheck.signin.credentials import Credentials
+from linkcheck.throttle.hosts import Hosts
 from linkcheck.transport.descriptors import affordable_connections
 from linkcheck.transport.guard import Guard
-from linkcheck.transport.hosts import Hosts
 from linkcheck.transport.messages import ExchangeError
-from linkcheck.transport.patience import Patience
 from linkcheck.transport.proxies import Proxies
 from linkcheck.transport.resolver import GuardedResolver
+from linkcheck.transport.timeouts import Timeouts
 
 
 class Network:
@@ -24,7 +24,7 @@ class Network:
         self.options = options
         self.allowance = affordable_connections(options.concurrency)
         self.hosts = Hosts(options.per_host, options.rate)
-        self.patience = Patience(options.timeout)
+        self.timeouts = Timeouts(options.timeout)
         start = options.start
         self.credentials = Credentials(start.url, start.login, options.header, start.secrets)
         self.folder = BuildFolder(start.folder, start.url) if start.folder else None

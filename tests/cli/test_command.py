@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import pytest
 
 from linkcheck.cli.display import Meter
-from linkcheck.items import Tally
+from linkcheck.items import LiveProgress
 from linkcheck.options import OPTIONS
 from tests.support.web import moved
 
@@ -101,10 +101,10 @@ def test_a_terminal_gets_progress_and_colour_unless_no_color(web, scan):
 
 
 def test_progress_tells_the_rate_and_the_time_left():
-    tally = Tally(pages=10, checked=100, broken=2, queued=6000, left=6000)
-    meter = Meter(tally)
+    progress = LiveProgress(pages=10, checked=100, broken=2, queued=6000, left=6000)
+    meter = Meter(progress)
     meter.describe(now=0)
-    tally.checked = 200
+    progress.checked = 200
 
     assert meter.describe(now=2) == "10 pages · 200 checked · 6,000 queued · 2 broken · 50/s · 2 min+ left"
 

@@ -3,8 +3,8 @@ import html
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkcheck.core.extract.html import read_html
-from linkcheck.core.extract.lines import LineFinder
+from linkcheck.extract.html import read_html
+from linkcheck.extract.lines import LineFinder
 from tests.support.web import anchors, moved
 
 

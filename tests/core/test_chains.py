@@ -1,34 +1,34 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkcheck.core import verdicts
 from linkcheck.core.chains import MAX_HOPS, follow
-from linkcheck.core.facts import Answer, Fault
+from linkcheck.core.facts import Fault, Result
+from linkcheck.verdicts import table as verdicts
 
 names = st.sampled_from("abcdefghi")
 
 
 @given(st.dictionaries(names, st.none() | names, min_size=5))
 def test_any_web_of_redirects_ends_in_an_answer_a_gap_or_a_loop(leads_to):
-    answers = {url: Answer(url, 301 if to else 200, location=to) for url, to in leads_to.items()}
+    answers = {url: Result(url, 301 if to else 200, location=to) for url, to in leads_to.items()}
     chain = follow("a", answers.get)
 
     passed = [hop.url for hop in chain.hops]
     assert [leads_to[url] for url in passed] == [*passed, chain.final_url][1:]
-    if chain.answer is None:
+    if chain.result is None:
         assert chain.final_url not in answers
-    elif chain.answer.works:
+    elif chain.result.works:
         assert len(passed) <= MAX_HOPS
     elif chain.final_url in passed:
-        assert chain.answer.fault is Fault.LOOP
+        assert chain.result.fault is Fault.LOOP
     else:
-        assert (chain.answer.fault, len(passed)) == (Fault.TOO_MANY_HOPS, MAX_HOPS + 1)
+        assert (chain.result.fault, len(passed)) == (Fault.TOO_MANY_HOPS, MAX_HOPS + 1)
 
 
 def test_every_fault_and_status_has_a_sentence_and_advice():
-    answers = [Answer("a", fault=fault, detail="{x}") for fault in Fault] + [
-        Answer("a", n) for n in range(400, 1000)
+    answers = [Result("a", fault=fault, detail="{x}") for fault in Fault] + [
+        Result("a", n) for n in range(400, 1000)
     ]
-    for verdict in map(verdicts.of_answer, answers):
+    for verdict in map(verdicts.of_result, answers):
         assert verdict.message[0].isupper()
         assert verdict.advice.endswith(".")

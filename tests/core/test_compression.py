@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkcheck.core.compression import DamagedError, decompress, zstd
+from linkcheck.transport.compression import DamagedError, decompress, zstd
 
 PACKERS = [
     ("gzip", gzip.compress),

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkcheck.core.extract.css import read_css
-from linkcheck.core.extract.elements import split_srcset
+from linkcheck.extract.css import read_css
+from linkcheck.extract.elements import split_srcset
 
 
 def found(css):

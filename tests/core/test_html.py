@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkcheck.core.extract.document import Invalid, UnreadableError, tidy
-from linkcheck.core.extract.html import read_html
+from linkcheck.extract.document import Invalid, UnreadableError, tidy
+from linkcheck.extract.html import read_html
 
 URL = "https://example.com/a/page"
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkcheck.core.cookies import Jar
-from linkcheck.core.landings import does_a_job, is_home
-from linkcheck.core.pace import MAX_WAIT, Pace, retry_after
-from linkcheck.core.sign_in import is_sign_in
+from linkcheck.signin.login_pages import is_sign_in
+from linkcheck.soft404.landings import does_a_job, is_home
+from linkcheck.throttle.pace import MAX_WAIT, Pace, retry_after
+from linkcheck.transport.cookies import Jar
 
 SITE = "https://example.com"
 

@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
-from linkcheck.core.extract.document import UnreadableError
-from linkcheck.core.extract.sitemap import read_sitemap
+from linkcheck.extract.document import UnreadableError
+from linkcheck.extract.sitemap import read_sitemap
 
 A, B = "https://example.com/a?x=1&y=2", "https://example.com/b"
 XML = f"""<?xml version="1.0"?><urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkcheck.core.credentials import split_secrets, with_secrets
 from linkcheck.core.facts import Need
-from linkcheck.core.tokens import HIDDEN, Strictness, hide, looks_random, tokens_in
-from linkcheck.core.trust import Trust, needs_by_label
+from linkcheck.signin.credentials import split_secrets, with_secrets
+from linkcheck.signin.tokens import HIDDEN, Strictness, hide, looks_random, tokens_in
+from linkcheck.signin.trust import Trust, needs_by_label
 
 SITE = "https://example.com"
 KEY = "9f86d081884c7d659a2feaa0c55ad015"

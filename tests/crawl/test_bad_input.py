@@ -65,8 +65,8 @@ def test_a_report_that_cannot_be_written_fails_the_scan(web, scan):
 @pytest.mark.parametrize(
     ("module", "function"),
     [
-        ("crawl.reading", "read_html"),
-        ("pipelines.occurrences", "Occurrences._record"),
+        ("spiders.reader", "read_html"),
+        ("scheduler.recorder", "Occurrences._record"),
         ("middlewares.retry", "_may_pass"),
         ("report.coverage", "causes"),
     ],

@@ -6,9 +6,9 @@ import pytest
 
 from linkcheck.core import urls
 from linkcheck.core.staging import Staging
-from linkcheck.core.verdicts import Listing
 from linkcheck.items import Occurrence, Row, Summary
 from linkcheck.store.store import Store
+from linkcheck.verdicts.table import Listing
 from tests.support.scanner import environment
 
 SITE = "https://example.com/"

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from linkcheck.core.extract.css import read_css
-from linkcheck.core.extract.html import read_html
+from linkcheck.extract.css import read_css
+from linkcheck.extract.html import read_html
 from linkcheck.fix.editing import Editor
-from linkcheck.fix.moves import Target
+from linkcheck.fix.replacements import Target
 from linkcheck.fix.sources import Source
 from linkcheck.fix.styles import in_style_of
 from linkcheck.fix.syntax import READERS, links_in, parse

@@ -5,10 +5,10 @@ from collections import Counter
 
 from ada_url import URL
 
-from linkcheck.core.verdicts import Listing
 from linkcheck.formats.files import WRITERS
 from linkcheck.formats.view import Report
 from linkcheck.items import Row, Summary
+from linkcheck.verdicts.table import Listing
 
 SITE = "https://site.test"
 

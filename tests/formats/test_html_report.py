@@ -7,11 +7,11 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from selectolax.lexbor import LexborHTMLParser
 
-from linkcheck.core.verdicts import Listing
 from linkcheck.formats import as_html, html_data
 from linkcheck.formats.view import Report
 from linkcheck.items import Occurrence, Row, Summary
 from linkcheck.report.rows import add_places
+from linkcheck.verdicts.table import Listing
 from tests.support.web import moved
 
 SITE = "https://example.com"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from linkcheck.core.tokens import HIDDEN
 from linkcheck.core.urls import UNPUBLISHED
+from linkcheck.signin.tokens import HIDDEN
 from tests.formats.moved_pages import active_lines, moved, rules
 
 FORMS = ("nginx", "apache", "redirects")

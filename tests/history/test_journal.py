@@ -6,8 +6,8 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from linkcheck.core.extract.document import Document
-from linkcheck.core.facts import Answer, Need
+from linkcheck.core.facts import Need, Result
+from linkcheck.extract.document import Document
 from linkcheck.node import wire
 from linkcheck.store import journal
 from linkcheck.store.store import Store
@@ -41,11 +41,11 @@ def test_batches_rebuild_the_store_and_so_does_the_whole(steps):
             url = f"{SITE}{number}"
             address = store.addresses.find(url) or store.addresses.add(url, Need.LINKED, 0, 0)
             if step == "answer":
-                store.addresses.record(address, Answer(url, 200, detail=text))
+                store.addresses.record(address, Result(url, 200, detail=text))
             elif step == "read":
                 store.documents.record(address, Document(url, url, title=text), [number, 2**40], is_page=True)
             elif step == "forget":
-                store.addresses.forget_answer(url)
+                store.addresses.forget_result(url)
             elif step == "want":
                 address.depth += 1
                 store.addresses.update(address)

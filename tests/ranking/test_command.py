@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from linkcheck.runner import ERRANDS_AT_ONCE
+from linkcheck.runner import RANKING_JOBS_AT_ONCE
 from tests.support.web import Serve, free_port, moved, wait_until
 
 
@@ -182,6 +182,8 @@ def test_when_a_sample_is_drawn_anew(web, scan):
 
 
 def test_more_sites_than_are_measured_at_once(web, scan):
-    ranking = rank(scan, [site(web, f"h{n}", healthy=1) for n in range(ERRANDS_AT_ONCE + 10)])
+    ranking = rank(scan, [site(web, f"h{n}", healthy=1) for n in range(RANKING_JOBS_AT_ONCE + 10)])
 
-    assert ["only 1 of" in entry["reason"] for entry in ranking.values()] == [True] * (ERRANDS_AT_ONCE + 10)
+    assert ["only 1 of" in entry["reason"] for entry in ranking.values()] == [True] * (
+        RANKING_JOBS_AT_ONCE + 10
+    )

@@ -13,11 +13,11 @@ class Archive:
     def __init__(self, web, scan):
         self.captures, self.answer, self._web, self._scan = {}, None, web, scan
         web.otherwise("archive", self._reply)
-        self.patch("linkcheck.crawl.wayback.PAUSE_SECONDS = 0.2")
+        self.patch("linkcheck.suggestions.archive_lookup.PAUSE_SECONDS = 0.2")
 
     def patch(self, code):
-        address = f"linkcheck.core.repair.wayback.CDX_API = {self._web.url('archive/cdx')!r}"
-        self._scan.patch(f"import linkcheck.crawl.wayback\n{address}\n{code}")
+        address = f"linkcheck.suggestions.wayback.CDX_API = {self._web.url('archive/cdx')!r}"
+        self._scan.patch(f"import linkcheck.suggestions.archive_lookup\n{address}\n{code}")
 
     @property
     def asked(self):

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linkcheck.core.errors import ScanError
-from linkcheck.core.repair.rules import learn
-from linkcheck.core.repair.similar import Namesakes
-from linkcheck.report.rules_file import read_rules
+from linkcheck.suggestions.rules import learn
+from linkcheck.suggestions.rules_file import read_rules
+from linkcheck.suggestions.similar import Namesakes
 
 GOOD = "[[move]]\nfrom = '^https://old\\.test/café/(\\w+)'\nto = 'https://new.test/$1'\n"
 SITE = "https://site.test"

@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from linkcheck.service import scans
+from linkcheck.service import lifecycle
 from linkcheck.service.models import ApiToken, Node, Project
 from linkcheck.service.queue import leases
 from tests.support import service as real
@@ -106,7 +106,7 @@ def run_job(live_server, node, scan):
 @pytest.fixture
 def run_scan(run_job):
     def run(project):
-        scan = scans.start(project)
+        scan = lifecycle.start(project)
         run_job()
         scan.refresh_from_db()
         return scan

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from linkcheck import __version__
 from linkcheck.node import wire
-from linkcheck.service import scans, schedules
+from linkcheck.service import lifecycle, schedules
 from linkcheck.service.models import Job, Limits, Node, Project, Scan, StoreBatch
 from linkcheck.service.queue import leases
 
@@ -32,7 +32,7 @@ def pass_time(time_machine, **delta):
 
 
 def test_a_lease_is_claimed_once_and_takes_each_batch_once(ada, node):
-    scans.start(ada.project("site.test"))
+    lifecycle.start(ada.project("site.test"))
     (lease,) = leases.grant()
     first, second = spider(lease), spider(lease, "from the log")
 
@@ -43,7 +43,7 @@ def test_a_lease_is_claimed_once_and_takes_each_batch_once(ada, node):
 
 
 def test_batches_renew_a_lease_and_a_late_node_cannot_write(ada, node, time_machine):
-    scans.start(ada.project("site.test"))
+    lifecycle.start(ada.project("site.test"))
     late = spider(*leases.grant())
     late.claim()
     for number, kind in enumerate(("facts", "store"), 1):
@@ -62,7 +62,7 @@ def test_batches_renew_a_lease_and_a_late_node_cannot_write(ada, node, time_mach
 
 
 def test_a_job_that_every_node_loses_fails(ada, node, time_machine):
-    scans.start(ada.project("site.test"))
+    lifecycle.start(ada.project("site.test"))
     for _ in range(leases.MOST_LOSSES):
         spider(*leases.grant()).claim()
         pass_time(time_machine, seconds=61)
@@ -72,7 +72,7 @@ def test_a_job_that_every_node_loses_fails(ada, node, time_machine):
 
 
 def test_a_node_of_another_version_gets_nothing(ada, node):
-    scans.start(ada.project("site.test"))
+    lifecycle.start(ada.project("site.test"))
 
     assert spider(*leases.grant()).claim("0.0.1") == 410
 
@@ -85,7 +85,7 @@ def test_slots_sites_and_limits_decide_what_runs(ada, make_visitor, node):
     Limits.objects.create(user=ada.user, scans_at_once=1)
     wanted = [(ada, "a"), (ada, "b"), (bob, "www.a"), (bob, "c"), (bob, "d"), (eve, "e")]
     for visitor, host in wanted:
-        scans.start(visitor.project(f"{host}.test"))
+        lifecycle.start(visitor.project(f"{host}.test"))
 
     assert [lease.job.site for lease in leases.grant()] == ["a.test", "c.test", "e.test"]
     Node.objects.update(slots=9)
@@ -136,7 +136,7 @@ def test_a_scan_cannot_begin_or_cease_to_sign_in_midway(web, ada, run_scan):
 
 
 def test_a_job_that_no_node_claims_fails(ada, node, time_machine):
-    scans.start(ada.project("site.test"))
+    lifecycle.start(ada.project("site.test"))
     for _ in range(leases.MOST_UNCLAIMED):
         assert list(leases.grant())
         pass_time(time_machine, seconds=61)

@@ -7,7 +7,7 @@ import trustme
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkcheck.core import sloppy_http
+from linkcheck.transport import sloppy_http
 from tests.support.web import anchors, free_port
 
 

@@ -3,7 +3,7 @@ import time
 
 from tests.support.web import Serve, anchors, wait_until
 
-SHORT_WAIT = "import linkcheck.middlewares.outage as outage; outage.MAX_WAIT_SECONDS = 1"
+SHORT_WAIT = "import linkcheck.middlewares.network_outage as outage; outage.MAX_WAIT_SECONDS = 1"
 
 
 def test_when_no_other_host_can_be_reached_none_is_condemned(web, scan):

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from tests.support.web import Serve
 
-SHORT_WAITS = """import linkcheck.middlewares.outage as outage, linkcheck.middlewares.retry as retry
+SHORT_WAITS = """import linkcheck.middlewares.network_outage as outage, linkcheck.middlewares.retry as retry
 outage.MAX_WAIT_SECONDS, retry.PAUSES = 1, (0.1, 0.2)"""
 
 

@@ -73,9 +73,7 @@ def test_a_page_that_hangs_costs_one_row(web, scan):
         "/asks", html="<script>alert(1); setInterval(() => fetch('/poll'), 100)</script><a href=/gone>"
     )
     web.page("/", hangs, asks)
-    scan.patch(
-        "import linkcheck.transport.browser.tab as tab\ntab.MAX_SECONDS, tab._MAX_RESTLESS_SECONDS = 15, 1"
-    )
+    scan.patch("import linkcheck.rendering.tab as tab\ntab.MAX_SECONDS, tab._MAX_RESTLESS_SECONDS = 15, 1")
 
     assert scan(render="true").reasons == {hangs: "unreadable", web.url("/gone"): "not_found"}
 

@@ -71,12 +71,12 @@ def test_a_parser_that_keeps_dying_leaves_the_scan_incomplete(web, scan):
     web.page("/", web.page("/hub", "/gone"))
     scan.write(
         {
-            "dying.py": "import os\nfrom linkcheck.core.extract.html import read_html\n"
+            "dying.py": "import os\nfrom linkcheck.extract.html import read_html\n"
             "def read(url, *rest, **named):\n"
             "    return os.kill(os.getpid(), 9) if 'hub' in url else read_html(url, *rest, **named)\n"
         }
     )
-    scan.patch("import dying, linkcheck.crawl.reading as reading; reading.read_html = dying.read")
+    scan.patch("import dying, linkcheck.spiders.reader as reading; reading.read_html = dying.read")
 
     assert scan().ending == (False, "unread")
 

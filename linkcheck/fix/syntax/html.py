@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 from html.entities import html5
 from typing import NamedTuple
 
-from linkcheck.core.extract import elements
+from linkcheck.extract import elements
 from linkcheck.fix.syntax import css, escapes, templates
 from linkcheck.fix.syntax.link import Link, Parsed, Span, hide
 

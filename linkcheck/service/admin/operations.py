@@ -11,7 +11,7 @@ from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 
 from linkcheck.options import parse_address
-from linkcheck.service import scans
+from linkcheck.service import lifecycle
 from linkcheck.service.models import Job, Limits, Node, Notice, Project, Scan, StoreBatch
 from linkcheck.service.security import seal
 
@@ -106,8 +106,8 @@ class JobAdmin(ReadOnlyAdmin):
     @admin.action(description="Cancel these jobs", permissions=["delete"])
     def cancel(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:
         for job in jobs:
-            with suppress(scans.RefusalError):
-                scans.cancel(job)
+            with suppress(lifecycle.NotAllowedError):
+                lifecycle.cancel(job)
 
 
 @admin.register(Project)

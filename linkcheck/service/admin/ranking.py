@@ -9,9 +9,9 @@ from django.http import HttpRequest
 
 from linkcheck.service.access import user_of
 from linkcheck.service.admin.operations import ReadOnlyAdmin
+from linkcheck.service.lifecycle import NotAllowedError
 from linkcheck.service.models import RankedSite, Review
 from linkcheck.service.ranking import measurements
-from linkcheck.service.scans import RefusalError
 
 
 def _measure_again(request: HttpRequest, sites: Iterable[RankedSite]) -> list[RankedSite]:
@@ -20,7 +20,7 @@ def _measure_again(request: HttpRequest, sites: Iterable[RankedSite]) -> list[Ra
     for site in sites:
         try:
             queued.append(measurements.ask(user_of(request), site.record))
-        except RefusalError as refusal:
+        except NotAllowedError as refusal:
             messages.warning(request, f"Not queued: {site}. {refusal}")
     messages.info(request, f"Measurements queued: {len(queued)}.")
     return queued

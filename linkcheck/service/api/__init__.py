@@ -11,8 +11,8 @@ from ninja.security import HttpBearer
 from linkcheck import __version__
 from linkcheck.service.api import projects, scans
 from linkcheck.service.api.schemas import FieldError
+from linkcheck.service.lifecycle import NotAllowedError, OverLimitError
 from linkcheck.service.models import ApiToken
-from linkcheck.service.scans import OverLimitError, RefusalError
 from linkcheck.service.security import digest
 
 
@@ -37,8 +37,8 @@ _api.add_router("", projects.router, tags=["projects"])
 _api.add_router("", scans.router, tags=["scans"])
 
 
-@_api.exception_handler(RefusalError)
-def _refused(request: HttpRequest, refusal: RefusalError) -> HttpResponse:
+@_api.exception_handler(NotAllowedError)
+def _refused(request: HttpRequest, refusal: NotAllowedError) -> HttpResponse:
     status = 429 if isinstance(refusal, OverLimitError) else 409
     return _api.create_response(request, {"detail": str(refusal)}, status=status)
 

@@ -7,7 +7,7 @@ from django.http import FileResponse, HttpRequest
 from ninja import Field, Query, Router, Status
 from pydantic import create_model
 
-from linkcheck.service import access, marks, scans
+from linkcheck.service import access, lifecycle, marks
 from linkcheck.service.api.schemas import FieldError, Items, MarkIn, Paging, ScanInFull, ScanOut
 from linkcheck.service.models import Finding, Scan
 from linkcheck.service.queue import scheduler
@@ -28,7 +28,7 @@ RowQuery = create_model("RowQuery", __base__=Paging, search=(str, ""), **_FIELDS
 @router.post("/projects/{project_id}/scans", response={201: ScanInFull})
 def start_scan(request: HttpRequest, project_id: int) -> Status[ScanInFull]:
     """409 if one is under way, and 429 if you are over your limit."""
-    scan = scans.start(access.project(request, project_id))
+    scan = lifecycle.start(access.project(request, project_id))
     scheduler.wake()
     return Status(201, ScanInFull.of(scan))
 
@@ -48,13 +48,13 @@ def get_scan(request: HttpRequest, scan_id: int) -> ScanInFull:
 @router.post("/scans/{scan_id}/cancel", response=ScanInFull)
 def cancel_scan(request: HttpRequest, scan_id: int) -> ScanInFull:
     """A running scan stops within seconds, with a report of what it has."""
-    scans.cancel(access.scan(request, scan_id))
+    lifecycle.cancel(access.scan(request, scan_id))
     return get_scan(request, scan_id)
 
 
 @router.post("/scans/{scan_id}/resume", response=ScanInFull)
 def resume_scan(request: HttpRequest, scan_id: int) -> ScanInFull:
-    scans.resume(access.scan(request, scan_id))
+    lifecycle.resume(access.scan(request, scan_id))
     scheduler.wake()
     return get_scan(request, scan_id)
 

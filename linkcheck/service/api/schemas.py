@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from ninja import Field, Schema
 from pydantic import BaseModel, ConfigDict
 
-from linkcheck.service import scans
+from linkcheck.service import lifecycle
 from linkcheck.service.health import Site
 from linkcheck.service.models import Scan
 from linkcheck.service.project_form import SECRETS
@@ -77,7 +77,7 @@ class ScanInFull(ScanOut):
     def of(cls, scan: Scan, **more: Any) -> Self:
         report = scan.report
         summary, counts = (report.summary, report.counts) if report else (None, None)
-        return super().of(scan, can_resume=scans.can_resume(scan), summary=summary, counts=counts)
+        return super().of(scan, can_resume=lifecycle.can_resume(scan), summary=summary, counts=counts)
 
 
 class ProjectOut(Schema):

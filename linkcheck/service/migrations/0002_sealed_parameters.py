@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db import migrations, models
 
-from linkcheck.core.credentials import split_secrets
 from linkcheck.service.security import seal
+from linkcheck.signin.credentials import split_secrets
 
 
 def seal_parameters(apps: Any, _: object) -> None:

@@ -8,7 +8,7 @@ from django.conf import settings
 from linkcheck.node import wire
 from linkcheck.node.wire import Kind
 from linkcheck.ranking.records import Attempt
-from linkcheck.service import alerts, marks, scans
+from linkcheck.service import alerts, lifecycle, marks
 from linkcheck.service.models import Entry, Finding, Job, Lease, Page, Place, Report, Scan, StoreBatch
 from linkcheck.service.queue import leases
 from linkcheck.service.ranking import measurements
@@ -82,7 +82,7 @@ def _publish(lease: Lease, summary: dict[str, Any]) -> None:
     report = Report.objects.get(staged_by=lease)
     report.staged_by = None
     summary["notes"] = list(map(for_users, summary["notes"]))
-    if summary["stopped_by"] == "max_pages" and (limit := scans.used_up(scan, summary)):
+    if summary["stopped_by"] == "max_pages" and (limit := lifecycle.used_up(scan, summary)):
         summary["notes"][0] = f"The scan is incomplete. {limit}"
     totals.fill_in(report, summary)
     marks.apply_to(report)

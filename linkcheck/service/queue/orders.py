@@ -10,12 +10,12 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
 
-from linkcheck.core.credentials import with_secrets
 from linkcheck.options import OPTIONS, IpRange, parse_one
 from linkcheck.ranking import method
 from linkcheck.ranking.records import Attempt
 from linkcheck.service.models import Job, Limits, Measurement, Scan
 from linkcheck.service.security import unseal
+from linkcheck.signin.credentials import with_secrets
 
 
 def orders_for(job: Job) -> dict[str, Any]:

@@ -14,9 +14,9 @@ from linkcheck.core import urls
 from linkcheck.formats.view import counted
 from linkcheck.ranking import method
 from linkcheck.ranking.records import Attempt, SiteRecord
-from linkcheck.service import scans
+from linkcheck.service import lifecycle
+from linkcheck.service.lifecycle import NotAllowedError, OverLimitError
 from linkcheck.service.models import Job, Measurement, RankedSite
-from linkcheck.service.scans import OverLimitError, RefusalError
 
 A_DAY = 10
 MINUTES_BETWEEN = 15
@@ -29,10 +29,10 @@ def is_removed(url: str) -> bool:
 
 @transaction.atomic
 def ask(user: User, site: SiteRecord) -> RankedSite:
-    """Queues a measurement. Raises RefusalError, and then leaves nothing behind."""
+    """Queues a measurement. Raises NotAllowedError, and then leaves nothing behind."""
     user = User.objects.select_for_update(no_key=True).get(pk=user.pk)
     if is_removed(site.start):
-        raise RefusalError(_REMOVED)
+        raise NotAllowedError(_REMOVED)
     new = {"host": urls.host_of(site.start), "stored": asdict(site)}
     ranked, _ = RankedSite.objects.select_for_update().get_or_create(name=site.site, defaults=new)
     _require_turn(user, ranked)
@@ -45,7 +45,7 @@ def ask(user: User, site: SiteRecord) -> RankedSite:
 def _require_turn(user: User, ranked: RankedSite) -> None:
     of_site = Measurement.objects.filter(Q(ranked=ranked) | Q(site=ranked.name))
     if of_site.filter(state__in=Job.ACTIVE).exists():
-        raise RefusalError("This site is being measured.")
+        raise NotAllowedError("This site is being measured.")
     if minutes := _minutes_to_wait(of_site):
         raise OverLimitError(
             f"This site was measured a moment ago: ask again in {counted(minutes, 'minute')}."
@@ -103,8 +103,8 @@ def remove(site: RankedSite) -> None:
     """With its other ports, and with sites that lead to it. Only the name is kept, to keep it out."""
     same_host = RankedSite.objects.filter(host=site.host)
     for measurement in Measurement.objects.filter(ranked__in=same_host, state__in=Job.ACTIVE):
-        with suppress(RefusalError):
-            scans.cancel(measurement)
+        with suppress(NotAllowedError):
+            lifecycle.cancel(measurement)
     for ranked in RankedSite.objects.select_for_update().filter(
         Q(host=site.host) | Q(measured_site__contains=site.host)
     ):

@@ -22,12 +22,12 @@ from linkcheck.formats.view import score_tone
 from linkcheck.ranking import method, outputs
 from linkcheck.ranking.records import SiteRecord
 from linkcheck.service.access import user_of
+from linkcheck.service.lifecycle import NotAllowedError
 from linkcheck.service.models import Job, Measurement, RankedSite, Review
 from linkcheck.service.queue import orders, scheduler
 from linkcheck.service.ranking import measurements
 from linkcheck.service.ranking.forms import DisputeForm, RemovalForm, SiteForm
 from linkcheck.service.reports.exports import MEDIA_TYPES
-from linkcheck.service.scans import RefusalError
 
 _SITES_A_PAGE = 50
 _FORMS_AN_HOUR = 10
@@ -72,7 +72,7 @@ def ranking(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             return redirect(_known_or_queued(request, form.cleaned_data["site"]))
-        except RefusalError as refusal:
+        except NotAllowedError as refusal:
             form.add_error("site", str(refusal))
     listed = RankedSite.objects.filter(is_listed=True)
     paging = Paginator(listed, _SITES_A_PAGE).get_page(request.GET.get("page"))
@@ -156,7 +156,7 @@ def measure(request: HttpRequest, name: str) -> HttpResponse:
     ranked = _site(name)
     try:
         measurements.ask(user_of(request), ranked.record)
-    except RefusalError as refusal:
+    except NotAllowedError as refusal:
         messages.error(request, str(refusal))
     scheduler.wake()
     return redirect(ranked)

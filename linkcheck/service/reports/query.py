@@ -8,10 +8,10 @@ from django.db.models import Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
 from linkcheck.core.content import Kind
-from linkcheck.core.verdicts import Listing
 from linkcheck.formats.view import TITLES
 from linkcheck.service.models import Entry, Finding, Page, Place, Report
 from linkcheck.service.reports.totals import count_by
+from linkcheck.verdicts.table import Listing
 
 ENTRY_LISTS = {"resolved": "Resolved", "not_checked": "Not checked"}
 LISTS = {**{listing.value: title for listing, title in TITLES.items()}, **ENTRY_LISTS}

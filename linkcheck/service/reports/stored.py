@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from linkcheck.core.verdicts import Listing
 from linkcheck.formats import view
 from linkcheck.items import Occurrence, Row, Summary
 from linkcheck.node import wire
 from linkcheck.service.models import Entry, Finding, Page, Place, Report
+from linkcheck.verdicts.table import Listing
 
 PLACE_FIELDS = ("finding", "page", "raw", "element", "attribute", "kind", "text")
 _ROWS_AT_ONCE = 500

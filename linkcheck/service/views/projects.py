@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from linkcheck.service import access, scans
+from linkcheck.service import access, lifecycle
 from linkcheck.service.health import Health, sites_of
 from linkcheck.service.models import Notice, Project
 from linkcheck.service.project_form import ProjectForm
@@ -76,8 +76,8 @@ def delete(request: HttpRequest, project_id: int) -> HttpResponse:
 def scan_now(request: HttpRequest, project_id: int) -> HttpResponse:
     project = access.project(request, project_id)
     try:
-        scan = scans.start(project)
-    except scans.RefusalError as refusal:
+        scan = lifecycle.start(project)
+    except lifecycle.NotAllowedError as refusal:
         messages.error(request, str(refusal))
         return redirect(project)
     scheduler.wake()

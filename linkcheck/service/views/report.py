@@ -8,13 +8,13 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.safestring import mark_safe
 
-from linkcheck.core.verdicts import BROKEN_LISTS
 from linkcheck.formats import as_html, html_data, html_overview, html_sections, view
 from linkcheck.service import access
 from linkcheck.service.models import Finding, Page, Place, Report
 from linkcheck.service.reports import stored
 from linkcheck.service.reports.query import FILTERS, LISTS, Query, QueryForm
 from linkcheck.service.reports.stored import PLACE_FIELDS
+from linkcheck.verdicts.table import BROKEN_LISTS
 
 _ITEMS_A_PAGE = html_sections.PREVIEW_ROWS
 _PLACES_OF_ROW, _PLACES_OF_PAGE, _PLACES_A_PAGE = 3, 10, 100

@@ -1,1 +1,0 @@
-"""Drives a scan: from the start address, through the frontier, to the last check."""

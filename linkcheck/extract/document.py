@@ -1,0 +1,152 @@
+"""What reading a page yields, and the addresses that its links mean."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from linkcheck.core import urls
+from linkcheck.core.content import Kind
+from linkcheck.core.facts import Need
+from linkcheck.extract.text import PageText
+
+MAX_TEXT = 200
+MAX_UNTIDY_TEXT = 5 * MAX_TEXT  # tidying waits for the few links that get a row
+# Cloudflare puts these into pages for its own scripts, and answers 404 to anyone else.
+_STUBS = ("/cdn-cgi/l/email-protection", "/cdn-cgi/content", "/cdn-cgi/challenge-platform/")
+
+
+class UnreadableError(Exception):
+    """The document is malformed beyond use. The message says how."""
+
+
+class Source(NamedTuple):
+    """Where in a document a link is written, and what it loads."""
+
+    element: str
+    attribute: str
+    kind: Kind
+    acts: bool = False  # a click does more than open the address
+    listed: bool = False  # in a sitemap, or as one
+    is_icon: bool = False
+    is_canonical: bool = False
+    is_button: bool = False  # its markup says that it is a tool, not a way to a page
+
+    @property
+    def needs(self) -> int:
+        needs = Need.LINKED if self.acts else Need.LINKED | Need.SAFE
+        if self.kind in (Kind.PAGE, Kind.FRAME):
+            return needs | Need.PAGE | (Need.UNCAPPED if self.listed else 0)
+        if self.kind is Kind.STYLESHEET:
+            needs |= Need.STYLESHEET
+        return needs | Need.UNCAPPED | (Need.SITEMAP if self.listed else 0)
+
+
+class Links(NamedTuple):
+    """The links of one source, as columns: an object for each link would cost more than the parsing."""
+
+    raws: list[str]
+    texts: list[str]
+
+
+class Invalid(str):
+    """A link as written, in place of the address that it fails to be."""
+
+    __slots__ = ()
+
+
+@dataclass(slots=True)
+class Document:
+    url: str
+    base: str
+    encoding: str = "utf-8"
+    title: str = ""
+    links: dict[Source, Links] = field(default_factory=dict)
+    anchors: list[str] | None = None
+    text: PageText | None = None
+    says_not_found: bool = False  # in its title or heading
+    demands_sign_in: bool = False  # in place of the page's content
+    hide: Callable[[str], str] = str  # replaces the user's secrets
+    _addresses: dict[Source, list[str | None]] = field(default_factory=dict)
+
+    def add(self, source: Source, raw: str, text: str = "") -> None:
+        self._addresses.pop(source, None)
+        if source not in self.links:
+            self.links[source] = Links([], [])
+        self.links[source].raws.append(raw)
+        self.links[source].texts.append(self.cut(text, MAX_UNTIDY_TEXT))
+
+    def cut(self, text: str, length: int) -> str:
+        """Half of a secret could not be found any more, so secrets are hidden first."""
+        return text if len(text) <= length else self.hide(text)[:length]
+
+    def __iter__(self) -> Iterator[tuple[Source, str, str]]:
+        for source, links in self.links.items():
+            for raw, text in zip(links.raws, links.texts, strict=True):
+                yield source, raw, text
+
+    def link_at(self, index: int) -> tuple[Source, str, str]:
+        """Links are numbered source by source."""
+        for source, links in self.links.items():
+            if index < len(links.raws):
+                return source, links.raws[index], links.texts[index]
+            index -= len(links.raws)
+        raise IndexError(index)
+
+    def keep_pages(self, wanted: Callable[[str], bool]) -> None:
+        """Drop the other links, but for those to sitemaps."""
+        for source, (raws, texts) in self.links.items():
+            if source.kind is not Kind.FILE:
+                found = zip(raws, self.addresses(source), strict=True)
+                raws[:] = [raw for raw, url in found if url and not isinstance(url, Invalid) and wanted(url)]
+                del texts[len(raws) :]
+        self._addresses.clear()
+
+    def censor(self, hide: Callable[[str], str]) -> None:
+        """Pass all text that came from the site through `hide`."""
+        self._addresses.clear()
+        self.base, self.title = hide(self.base), hide(self.title)
+        lists = [column for links in self.links.values() for column in links] + [self.anchors or []]
+        if self.text:
+            self.text.title, self.text.heading = hide(self.text.title), hide(self.text.heading)
+            lists += [self.text.lines, self.text.link_paths]
+        for texts in lists:
+            texts[:] = map(hide, texts)
+
+    def addresses(self, source: Source) -> list[str | None]:
+        """The address of each link: Invalid if it has none, and None if there is nothing to check."""
+        if source not in self._addresses:
+            self._addresses[source] = self._resolve(self.links[source].raws)
+        return self._addresses[source]
+
+    def _resolve(self, raws: list[str]) -> list[str | None]:
+        # Links that differ only in their fragment are resolved once. The "#" stays, to end the address.
+        keys = [raw[: raw.find("#") + 1] or raw for raw in raws]
+        resolved: dict[str, str | None] = {}
+        invalid = set()
+        for key in set(keys):
+            try:
+                url = urls.resolve(key, self.base, self.encoding)
+            except ValueError:
+                invalid.add(key)
+            else:
+                is_stub = url and "/cdn-cgi/" in url and urls.path_of(url).startswith(_STUBS)
+                resolved[key] = None if is_stub else url
+        if not invalid:
+            return [resolved[key] for key in keys]
+        return [
+            Invalid(urls.hide_password(raw)) if key in invalid else resolved[key]
+            for raw, key in zip(raws, keys, strict=True)
+        ]
+
+
+def with_addresses(read: Callable[[], Document]) -> Document:
+    """Resolving the links is part of the work that a parser process takes off the crawl."""
+    document = read()
+    for source in document.links:
+        document.addresses(source)
+    return document
+
+
+def tidy(text: str) -> str:
+    """Link text as a report shows it."""
+    return " ".join(text.split())[:MAX_TEXT]

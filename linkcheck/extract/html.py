@@ -1,0 +1,206 @@
+"""Links in HTML, as a browser's parser finds them."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
+from w3lib.encoding import html_to_unicode
+
+from linkcheck.core import urls
+from linkcheck.core.content import XHTML, Kind, media_type
+from linkcheck.core.facts import Need
+from linkcheck.extract import elements
+from linkcheck.extract.css import add_css
+from linkcheck.extract.document import MAX_TEXT, MAX_UNTIDY_TEXT, Document, Links, Source
+from linkcheck.extract.limits import refuse_runaway_html
+from linkcheck.extract.text import demands_sign_in, is_app_shell, page_text, says_not_found
+
+ANCHOR = Source("a", "href", Kind.PAGE)
+_ACTION = ANCHOR._replace(acts=True)
+_BUTTON = ANCHOR._replace(is_button=True)
+_EMPTY_XML_ELEMENT = re.compile(r"<(script|style|title|textarea|iframe|a)(\s[^<>]*)?/>")
+# Ruling out the commonest elements first halves the time that the selector takes.
+_LOADING = (
+    f":not(span,a,p,code,li,div,td,em,dd,dt):is({','.join(elements.ELEMENTS)},style,template[shadowrootmode])"
+)
+_STYLING = ("style", *elements.BACKGROUNDS)
+_METHOD_ATTRIBUTES = ("data-method", "data-turbo-method", "data-ajax-method")
+_UNSAFE_METHODS = ("post", "put", "patch", "delete")
+_CONFIRMING = (
+    "data-confirm",
+    "data-turbo-confirm",
+    "data-ajax-confirm",
+    "data-confirm-message",
+    "hx-confirm",
+)
+_MAY_ACT = "a:is({})".format(
+    ",".join(
+        f"[{name}]"
+        for name in (*_METHOD_ATTRIBUTES, *_CONFIRMING, "onclick", *(f"hx-{m}" for m in _UNSAFE_METHODS))
+    )
+)
+# The exceptions mark links that visitors have written.
+_NOT_TO_FOLLOW = (
+    "a[rel~=nofollow i]:not([rel~=ugc i], [rel~=external i], [rel~=noopener i], [rel~=noreferrer i])"
+)
+_LIKE_A_BUTTON = "a:is([role=button], [onclick], [data-remote], [data-action], [hx-get], [class*=danger])"
+_ASKS_FIRST = re.compile(r"confirm\w*\s*\(", re.IGNORECASE)
+
+Root = LexborHTMLParser | LexborNode
+
+
+class _Markup:
+    """A parsed document. Searching its source for a name is far quicker than searching its tree."""
+
+    def __init__(self, text: str) -> None:
+        encoded = text.encode(errors="replace")
+        refuse_runaway_html(encoded)
+        try:
+            self.tree = LexborHTMLParser(encoded, options=LexborDocumentOptions.WO_EVENTS)
+        except SelectolaxError:  # it accepts any markup, so this is what is left
+            raise MemoryError from None
+        self._source = encoded.lower()
+
+    def mentions(self, name: str) -> bool:
+        return name.encode() in self._source
+
+
+def read_html(
+    url: str, content_type: str, body: bytes, needs: int = Need.PAGE, hide: Callable[[str], str] | None = None
+) -> Document:
+    """`hide` replaces the user's secrets, in a scan that is signed in."""
+    encoding, text = html_to_unicode(content_type, body, url=url)
+    if media_type(content_type) == XHTML:
+        # To an HTML parser, <script/> opens a script that swallows the rest of the page.
+        text = _EMPTY_XML_ELEMENT.sub(r"<\1\2></\1>", text)
+    markup = _Markup(text)
+    tree = markup.tree
+
+    title = tree.head and tree.head.css_first("title")
+    document = Document(url, url, encoding, hide=hide or str)
+    document.title = document.cut(" ".join(title.text().split()), MAX_TEXT) if title else ""
+    if needs & Need.PAGE:
+        document.base = _base(tree, url, encoding) if markup.mentions("<base") else url
+        _add_links(document, markup, signed_in=hide is not None)
+        heading = tree.css_first("h1") if markup.mentions("<h1") else None
+        heading_text = heading.text()[:200] if heading else ""
+        document.says_not_found = says_not_found(f"{document.title} {heading_text}")
+        document.demands_sign_in = demands_sign_in(tree, heading_text or document.title)
+    if needs & Need.ANCHORS:
+        document.anchors = _anchors(tree)
+    if needs & Need.TEXT or document.says_not_found:
+        document.text = page_text(tree, text, document.title, document.hide)  # last: it takes the tree apart
+    return document
+
+
+def _base(tree: LexborHTMLParser, url: str, encoding: str) -> str:
+    for node in tree.tags("base"):
+        if "href" in node.attrs:
+            with suppress(ValueError):
+                return urls.resolve(node.attrs.get("href") or "", url, encoding) or url
+            break
+    return url
+
+
+def _add_links(document: Document, page: _Markup, signed_in: bool) -> None:
+    document.links[ANCHOR] = Links([], [])
+    roots: deque[tuple[_Markup, Root]] = deque([(page, page.tree)])
+    while roots:
+        markup, root = roots.popleft()
+        if any(map(markup.mentions, ("-method", "confirm", "hx-"))):
+            _take(document, _ACTION, filter(_acts, root.css(_MAY_ACT)))
+        if markup.mentions("nofollow"):
+            _take(document, _BUTTON, root.css(_NOT_TO_FOLLOW))
+        if signed_in:
+            _take(document, _BUTTON, root.css(_LIKE_A_BUTTON))
+        _add_anchors(document, root)
+        for node in root.css(_LOADING):
+            _add_element(document, node)
+            # Selectors do not reach into these.
+            if node.tag == "template":
+                roots += [(markup, shadow) for shadow in node.template_fragments()[:1]]
+            elif node.tag == "iframe" and (source := node.attrs.get("srcdoc")):
+                inner = _Markup(source)
+                roots.append((inner, inner.tree))
+        if styling := ",".join(f"[{name}]" for name in _STYLING if markup.mentions(name)):
+            for node in {node.mem_id: node for node in root.css(styling)}.values():
+                _add_styles(document, node)
+
+
+def _add_anchors(document: Document, root: Root) -> None:
+    """Nearly all links are anchors, so they take the shortest way."""
+    raws, texts = document.links[ANCHOR]
+    for node in root.tags("a") if isinstance(root, LexborHTMLParser) else root.css("a"):
+        raw = node.attrs.get("href") or _rare_href(node)
+        if raw is not None:
+            raws.append(raw)
+            text = node.text()
+            if not text or text.isspace():
+                text = _label(node)
+            texts.append(text if len(text) <= MAX_UNTIDY_TEXT else document.cut(text, MAX_UNTIDY_TEXT))
+
+
+def _rare_href(anchor: LexborNode) -> str | None:
+    attributes = anchor.attributes
+    return "" if "href" in attributes else attributes.get("xlink:href")
+
+
+def _take(document: Document, source: Source, anchors: Iterable[LexborNode]) -> None:
+    """Moves links from the tree to the document."""
+    for node in anchors:
+        attributes = node.attributes
+        if "href" in attributes:
+            document.add(source, attributes["href"] or "", node.text().strip() or _label(node))
+            del node.attrs["href"]
+
+
+def _acts(anchor: LexborNode) -> bool:
+    """Whether a script turns a click into something other than a GET, or asks before it lets it through."""
+    attributes = anchor.attributes
+    method = next(filter(None, map(attributes.get, _METHOD_ATTRIBUTES)), "")
+    if method.lower() in _UNSAFE_METHODS or any(f"hx-{method}" in attributes for method in _UNSAFE_METHODS):
+        return True
+    asks = any(name in attributes for name in _CONFIRMING)
+    return asks or bool(_ASKS_FIRST.search(attributes.get("onclick") or ""))
+
+
+def _label(anchor: LexborNode) -> str:
+    """What stands for the text of a link that has none, such as an icon."""
+    if label := anchor.attrs.get("aria-label") or anchor.attrs.get("title"):
+        return label
+    image = anchor.css_first("img[alt]") if anchor.child else None
+    return (image.attrs.get("alt") if image else None) or ""
+
+
+def _add_element(document: Document, node: LexborNode) -> None:
+    element, attributes = node.tag or "", node.attributes
+    if element == "style" and (attributes.get("type") or "text/css").lower() == "text/css":
+        add_css(document, node.text(), element)
+    parent = (node.parent and node.parent.tag) or "" if element == "source" else ""
+    relations = (attributes.get("rel") or "").lower() if element == "link" else ""
+    for name, kind, raw in elements.references(element, attributes, parent):
+        source = Source(
+            element, name, kind, is_icon="icon" in relations, is_canonical="canonical" in relations
+        )
+        document.add(source, raw, attributes.get("alt") or attributes.get("title") or "")
+
+
+def _add_styles(document: Document, node: LexborNode) -> None:
+    element, attributes = node.tag or "", node.attributes
+    if "(" in (style := attributes.get("style") or ""):
+        add_css(document, style, element, "style")
+    for name, raw in elements.backgrounds(element, attributes):
+        document.add(Source(element, name, Kind.IMAGE), raw)
+
+
+def _anchors(tree: LexborHTMLParser) -> list[str] | None:
+    """None if the markup cannot tell: scripts draw the page, or it sends visitors on."""
+    refreshes = tree.css("meta[http-equiv=refresh i]")
+    if is_app_shell(tree) or any(
+        elements.refresh_target(meta.attrs.get("content") or "") for meta in refreshes
+    ):
+        return None
+    names = [node.id for node in tree.css("[id]")] + [node.attrs.get("name") for node in tree.css("a[name]")]
+    return [name for name in names if name]

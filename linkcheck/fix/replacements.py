@@ -1,0 +1,122 @@
+"""What a scan suggests, looked up as a source file needs it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from linkcheck.core import urls
+from linkcheck.core.staging import Staging
+from linkcheck.items import Occurrence, Summary
+from linkcheck.store.findings import Findings
+from linkcheck.verdicts.table import Listing
+
+
+class CannotPlaceError(Exception):
+    """A link must stay as it is. The message says why."""
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    old: str
+    new: str
+
+
+class Target(NamedTuple):
+    address: str
+    fragment: str | None  # with its "#"; None if the link keeps its own
+
+
+class Sighting(NamedTuple):
+    """The scan saw a link that is to move."""
+
+    move: Move
+    place: Occurrence
+
+
+def spelling_of(link: str) -> str:
+    """What a link has in common with the form that a generator serves it in."""
+    return unquote(link.strip().partition("#")[0])
+
+
+class Moves:
+    def __init__(self, summary: Summary, findings: Findings, with_guesses: bool) -> None:
+        self.start = summary.start
+        self._copy = urls.folder_of(summary.start)
+        self._staging = Staging(summary.site_url, self._copy) if summary.site_url else None
+        self._by_address: dict[str, Move] = {}
+        self.sightings: dict[Move, list[Sighting]] = {}
+        self.by_spelling: dict[str, list[Sighting]] = defaultdict(list)
+        self.guesses: list[Move] = []  # that were not asked for
+        self.other_actions: Counter[str] = Counter()
+        for row in (row for listing in Listing for row in findings.rows(listing)):
+            suggestion = row.suggestion or {"action": "none"}
+            if suggestion["action"] not in ("move", "archive"):
+                self.other_actions[suggestion["action"]] += 1
+                continue
+            move = Move(row.url, suggestion["url"])
+            if suggestion.get("guess") and not with_guesses:
+                self.guesses.append(move)
+                continue
+            self._by_address[move.old] = move
+            self.sightings[move] = [Sighting(move, place) for place in findings.occurrences(row.url)]
+            for sighting in self.sightings[move]:
+                self.by_spelling[spelling_of(sighting.place.raw)].append(sighting)
+
+    def spellings(self) -> Iterator[str]:
+        """Every way in which a source may name what is to move."""
+        yield from self.by_spelling
+        for old in self._by_address:
+            yield spelling_of(old)
+            yield spelling_of(self.as_published(old))
+
+    def find(self, address: str, fragment: str) -> Move | None:
+        """Only the row of a missing anchor has a fragment."""
+        address = self.as_scanned(address)
+        spellings = (address + fragment, address + unquote(fragment), address)
+        return next(filter(None, map(self._by_address.get, spellings)), None)
+
+    def follow(self, move: Move, own_fragment: str) -> Target:
+        """To the end of a series of moves, so that a second run finds nothing to do."""
+        passed: set[Move] = set()
+        fragment = None
+        step: Move | None = move
+        while step:
+            if step in passed:
+                raise CannotPlaceError("the suggestions for it lead in a circle")
+            passed.add(step)
+            address, mark, name = step.new.partition("#")
+            if mark or "#" in step.old:
+                fragment = mark + name
+            step = self.find(address, own_fragment if fragment is None else fragment)
+        if not re.match(r"https?://[^/]+/", address):
+            raise CannotPlaceError("the suggestion is not a web address")
+        return Target(address, fragment)
+
+    def as_scanned(self, address: str) -> str:
+        is_web = address.startswith(("http://", "https://"))
+        return self._staging.on_copy(address) if self._staging and is_web else address
+
+    def as_published(self, address: str) -> str:
+        return self._staging.as_published(address) if self._staging and urls.is_address(address) else address
+
+    def seen_from(self, old: str, new: str) -> str:
+        """A link that names the staging server goes on doing so, and no other begins to."""
+        return new if urls.is_address(old) and urls.is_within(old, self._copy) else self.as_published(new)
+
+    def unpublished_hosts(self, link: str) -> set[str]:
+        """Those that a link names, as its own host or within it as an archive's address does."""
+        names = re.findall(r"//(?:[^/?#@]*@)?(\[[^\]/]+\]|[^/?#:&]+)", unquote(link).lower())
+        hosts = {name.strip("[]") for name in names}
+        return {host for host in hosts if host == self._staging_host or urls.is_this_machine(host)}
+
+    @cached_property
+    def _staging_host(self) -> str | None:
+        """None if the published site has it too."""
+        if not self._staging or urls.site_of(self._staging.published) == urls.site_of(self._copy):
+            return None
+        host = urls.parts_of(self._copy).host
+        return None if host == urls.parts_of(self._staging.published).host else host

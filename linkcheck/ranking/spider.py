@@ -1,0 +1,183 @@
+"""Steers the spider through a ranking's sample, twice, in place of the whole site."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
+from time import time
+
+from scrapy.crawler import Crawler
+
+from linkcheck.core import content, urls
+from linkcheck.core.chains import Chain, follow
+from linkcheck.core.errors import StartError
+from linkcheck.core.facts import Need
+from linkcheck.extract.document import Document, Invalid
+from linkcheck.formats.view import WHY_NOT_CHECKED
+from linkcheck.items import Checked
+from linkcheck.ranking import method
+from linkcheck.ranking.records import RankingJob, Sample, Seen, for_the_public
+from linkcheck.robots.rules import Robots
+from linkcheck.scan import Scan
+from linkcheck.scheduler.scheduler import Dispatcher
+from linkcheck.soft404 import landings
+from linkcheck.verdicts.judge import Decision, Judge
+
+_SAMPLED = Need.LINKED | Need.UNLINKED
+_INLINE = "data:"  # in place of an icon's address
+_MOST_TRIED = 3  # of the sitemaps or icons that a site names
+
+
+class Sampler:
+    def __init__(
+        self, scan: Scan, job: RankingJob, dispatcher: Dispatcher, check_all: Callable[[], Awaitable[None]]
+    ) -> None:
+        """`check_all` empties the frontier."""
+        self._scan = scan
+        self._job = job
+        self._dispatcher = dispatcher
+        self._check_all = check_all
+        self._began = asyncio.get_running_loop().time()
+        self._robots = Robots()
+        self._links: dict[str, dict[str, bool]] = {}  # by page: its addresses, and whether each is a page
+        self._icons: dict[str, list[str]] = {}  # by page
+
+    def take_links(self, item: Checked) -> None:
+        """They go to the sample, and not to the frontier."""
+        if document := item.document:
+            self._links[document.url] = dict(self._own_links(document))
+            self._icons[document.url] = list(_icons_of(document))
+            document.links.clear()
+
+    def _own_links(self, document: Document) -> Iterable[tuple[str, bool]]:
+        for source in sorted(document.links, key=lambda source: source.needs & Need.PAGE):
+            for url in filter(None, document.addresses(source)):
+                if not (isinstance(url, Invalid) or source.acts) and self._scan.scope.is_own(url):
+                    yield url, bool(source.needs & Need.PAGE) and not content.names_a_file(url)
+
+    async def measure(self, crawler: Crawler) -> None:
+        """Once the home page is open. If the deadline ends the second pass, what it has seen counts."""
+        attempt, home = self._job.attempt, self._scan.scope.start_page
+        assert home
+        attempt.error = "Its time ran out before the second pass."
+        self._require_the_site(home)
+        self._scan.scope.external = False
+        if isinstance(robots := await self._scan.robots.of(urls.origin_of(home), crawler), Robots):
+            self._robots = robots
+        if attempt.sample is None or attempt.sample.home != method.home_of(home):
+            attempt.sample = await self._draw(home)
+
+        extras = self._extras(home)
+        for url in (url for each in extras.values() for url in each if url != _INLINE):
+            self._scan.frontier.want(url, Need.UNLINKED, depth=0)
+        await self._check(attempt.sample.addresses, _SAMPLED, until=method.FIRST_PASS_UNTIL)
+        attempt.first = self._seen(attempt.sample.addresses)
+        attempt.found = {name: any(map(self._exists, each)) for name, each in extras.items()}
+        attempt.found["robots_txt"] = self._robots.exists
+
+        if method.deserves_a_second_pass(attempt.first):
+            await asyncio.sleep(method.PAUSE_SECONDS)
+            attempt.error = ""
+            await self._second_pass([url for url, seen in attempt.first.items() if seen.outcome != "other"])
+        attempt.error = ""
+
+    def _require_the_site(self, home: str) -> None:
+        """Raises StartError."""
+        start, site = self._scan.options.start.url, urls.site_of(home)
+        text = self._scan.store.documents.text_of(home)
+        if (text and text.for_sale) or (site != urls.site_of(start) and landings.is_domain_market(home)):
+            raise StartError(start, "the domain is parked or for sale", "leave it out")
+        if site != urls.site_of(start) and (objection := self._job.objection_to_site(home)):
+            raise StartError(start, f"it leads to {site}, {objection}", "leave it out")
+
+    async def _draw(self, home: str) -> Sample:
+        linked = [url for url, is_page in self._links[home].items() if is_page and url != home]
+        pages = method.draw(filter(self._robots.allows, linked), method.MORE_PAGES)
+        await self._check(pages, _SAMPLED | Need.PAGE, until=method.PAGES_UNTIL)
+        read = [home, *(self._chain_of(url).final_url for url in pages)]
+        holders = {url: page for page in reversed(read) for url in self._links.get(page, ())}
+        drawn = method.draw(filter(self._robots.allows, holders), method.ADDRESSES)
+        is_whole = not any(_may_pass(decision) for _, decision in self._decide(pages))
+        shown = {home: method.home_of(home)}
+        addresses = {url: shown.get(holders[url], holders[url]) for url in drawn}
+        return Sample(method.VERSION, shown[home], addresses, is_whole)
+
+    def _extras(self, home: str) -> dict[str, list[str]]:
+        """Where its sitemap and its icon may be."""
+        origin, sitemaps = urls.origin_of(home), []
+        for named in self._robots.sitemaps:
+            with suppress(ValueError):
+                sitemaps.append(urls.resolve(named, home))
+        return {
+            "sitemap": [*filter(None, sitemaps)][:_MOST_TRIED] or [f"{origin}/sitemap.xml"],
+            "icon": self._icons[home][:_MOST_TRIED] or [f"{origin}/favicon.ico"],
+        }
+
+    def _exists(self, url: str) -> bool:
+        """One that is in the page itself, or on another host, is taken on trust."""
+        if url == _INLINE or not self._scan.scope.is_own((chain := self._chain_of(url)).final_url):
+            return True
+        return bool(chain.result and chain.result.works and not content.is_html(chain.result.content_type))
+
+    async def _second_pass(self, verified: list[str]) -> None:
+        began = int(time())
+        self._scan.frontier.ask_again([url for each in verified for url in self._chain_of(each).urls])
+        try:
+            await self._check_all()
+        finally:
+            self._job.attempt.second = self._seen(verified, since=began)
+
+    async def _check(self, wanted: Iterable[str], needs: int, until: float) -> None:
+        """`until` is a share of the deadline, after which no more requests begin."""
+        for url in wanted:
+            self._scan.frontier.want(url, needs, depth=1)
+        assert self._scan.options.deadline
+        ends_at = self._began + until * self._scan.options.deadline
+        timer = asyncio.get_running_loop().call_at(ends_at, setattr, self._dispatcher, "halted", True)
+        try:
+            await self._check_all()
+        finally:
+            timer.cancel()
+            self._dispatcher.halted = False
+
+    def _seen(self, sampled: Iterable[str], since: int = 0) -> dict[str, Seen]:
+        seen = {}
+        for url, decision in self._decide(sampled):
+            verdict, result = decision.verdict, decision.chain.result
+            outcome = method.outcome_of(verdict, was_checked=not decision.not_checked)
+            if decision.not_checked:
+                seen[url] = Seen(outcome, self._why_not_checked(decision.not_checked))
+            elif outcome != "other" and result and result.checked_at < since:
+                seen[url] = Seen("other", "Leads elsewhere than in the first pass")
+            else:
+                seen[url] = Seen(
+                    outcome, for_the_public(verdict.message) if verdict and outcome != "works" else "Works"
+                )
+        return seen
+
+    def _why_not_checked(self, reason: str) -> str:
+        if reason == "excluded":
+            return "Leads to another site"
+        if reason == "limit" and self._robots.crawl_delay:
+            return f"Not reached in time, at the site's Crawl-delay of {self._robots.crawl_delay:g} s"
+        return f"Not checked ({WHY_NOT_CHECKED[reason]})"
+
+    def _decide(self, wanted: Iterable[str]) -> Iterable[tuple[str, Decision]]:
+        judge = Judge(self._scan.store, self._scan.scope)
+        for address in filter(None, map(self._scan.store.addresses.find, wanted)):
+            yield address.url, judge.decide(address)
+
+    def _chain_of(self, url: str) -> Chain:
+        return follow(url, self._scan.store.addresses.result_of)
+
+
+def _icons_of(document: Document) -> Iterable[str]:
+    for source, links in document.links.items():
+        for raw, url in zip(links.raws, document.addresses(source), strict=True) if source.is_icon else ():
+            if raw.startswith("data:image/") or (url and not isinstance(url, Invalid)):
+                yield url or _INLINE
+
+
+def _may_pass(decision: Decision) -> bool:
+    verdict = decision.verdict
+    is_passing = verdict and (verdict.certainty == "temporary" or verdict.reason == "rate_limited")
+    return bool(is_passing) or decision.not_checked in ("limit", "offline")

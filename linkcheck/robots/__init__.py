@@ -1,0 +1,1 @@
+"""Obeys robots.txt."""

@@ -1,0 +1,46 @@
+"""Fetches each origin's robots.txt once."""
+
+import asyncio
+import math
+from collections import defaultdict
+from time import monotonic
+
+from scrapy.crawler import Crawler
+
+from linkcheck.core.facts import ORIGIN_FAULTS, TRANSIENT, Need, Result
+from linkcheck.robots.rules import Robots, read_robots
+from linkcheck.transport.fetch import fetch
+
+
+class RobotsFiles:
+    def __init__(self) -> None:
+        self._known: dict[str, Robots | Result] = {}
+        self._good_until: defaultdict[str, float] = defaultdict(float)
+        self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def of(self, origin: str, crawler: Crawler) -> Robots | Result:
+        """The rules or, if the origin cannot be reached at all, the answer that says why."""
+        if self._good_until[origin] < monotonic():
+            async with self._locks[origin]:
+                if self._good_until[origin] < monotonic():
+                    found = self._known[origin] = await _download(origin, crawler)
+                    may_pass = isinstance(found, Result) and found.fault in TRANSIENT
+                    self._good_until[origin] = monotonic() + 0.5 if may_pass else math.inf
+        return self._known[origin]
+
+    def troubles(self) -> dict[str, str]:
+        """The origins that the scan kept out of because their robots.txt could not be read, and why."""
+        return {
+            origin: each.trouble
+            for origin, each in self._known.items()
+            if isinstance(each, Robots) and each.trouble
+        }
+
+
+async def _download(origin: str, crawler: Crawler) -> Robots | Result:
+    chain, replies = await fetch(crawler, f"{origin}/robots.txt", Need.RAW)
+    assert chain.result
+    if chain.result.fault in ORIGIN_FAULTS:
+        # An origin that redirects to a dead host does so for its links too, and each should say so.
+        return Robots() if chain.hops else chain.result
+    return read_robots(chain.result, replies.popitem()[1].body)

@@ -1,0 +1,1 @@
+"""What to request next. Its state is in the store, and so survives a crash."""

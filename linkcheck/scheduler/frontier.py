@@ -1,0 +1,252 @@
+"""The frontier: what was found and not yet answered, and pages that were tested but not yet read."""
+
+import math
+from collections.abc import Callable, Iterable
+
+from linkcheck.core import content, urls
+from linkcheck.core.chains import MAX_HOPS
+from linkcheck.core.content import Format
+from linkcheck.core.facts import Address, Fault, Need, Result, Skip
+from linkcheck.core.scope import Scope
+from linkcheck.extract.document import Invalid
+from linkcheck.options import Options
+from linkcheck.store.queue import Lane, Waiting
+from linkcheck.store.store import Store
+
+_GO_NO_FURTHER = MAX_HOPS  # as an address's `hops`: it is no reason to follow that address's redirect
+_MAX_CACHED = 250_000
+
+
+class Frontier:
+    def __init__(self, store: Store, scope: Scope, options: Options, announce: Callable[[str], None]) -> None:
+        """`announce` gets the name of a host that may have work."""
+        self._addresses = store.addresses
+        self._queue = store.queue
+        self._scope = scope
+        self._options = options
+        self._announce = announce
+        self._cache: dict[str, Address] = {}
+        self._busy: dict[str, Address] = {}  # being asked for right now
+        self._depths_in_reading: dict[str, int] = {}
+        self._held_back_hosts: set[str] = set()
+        self.pages_left = options.max_pages or math.inf
+        self._early_sitemaps_left = 20  # read before `max_requests` runs out, to tell the site's size
+        self.is_final = False  # what is wanted from here on must not change how much of the site is checked
+        self._links_found = 0
+        self._last_link_id = math.inf  # the last within `max_links`
+
+    def want(self, url: str, needs: int, depth: int, hops: int = 0) -> Address:
+        """Note that the scan needs this of an address. Whatever that takes is then queued."""
+        address = self._cache.get(url) or self._find(url)  # the first is only quicker
+        if address is None:
+            return self._add(url, needs, depth, hops)
+        asks_more = needs & ~address.needs or depth < address.depth or hops < address.hops
+        if asks_more and not isinstance(url, Invalid) and not (self.is_final and self._is_decided(address)):
+            self._strengthen(address, needs, depth, hops)
+        return address
+
+    def restore(self) -> None:
+        """Queue all that an earlier run left open."""
+        if self._options.max_links:
+            self._links_found, self._last_link_id = 0, math.inf
+            for address in self._addresses.valid_links():
+                self._count_link(address)
+        for address in self._addresses.unsettled():
+            if self._scope.tokens_in(address.url, address.needs) and not self._addresses.result_of(
+                address.url
+            ):
+                self._addresses.skip(address, Skip.UNSAFE)  # the earlier run may have trusted more
+            else:
+                self._place(self._cache.get(address.url) or self._cached(address))
+
+    def ask_again(self, answered: Iterable[str]) -> None:
+        """These lose their answers, and take the place of all that is waiting."""
+        self._queue.clear()
+        for address in filter(None, map(self._find, answered)):
+            self._addresses.forget_result(address.url)
+            self._ask(address)
+
+    def ask_anew(self, address: Address) -> None:
+        """Its answer, or the reason why it has none, does not hold any more."""
+        address = self._cache.get(address.url) or self._cached(address)
+        self._addresses.forget_result(address.url)
+        self._addresses.update(address)
+        self._ask(address)
+
+    def take(self, host: str) -> Address | None:
+        """The host's next address, nearest first. It is the caller's until `settle`."""
+        waiting = self._queue.first(host)
+        if waiting and waiting.lane == Lane.READ and self._might_jump_the_queue(waiting.depth):
+            self._held_back_hosts.add(host)
+            waiting = self._queue.first(host, Lane.TEST)
+        if waiting is None:
+            return None
+        self._queue.take(host, waiting)
+        address = self._find(waiting.url)
+        assert address
+        self._busy[address.url] = address
+        if waiting.lane == Lane.READ:
+            self._depths_in_reading[address.url] = address.depth
+        return address
+
+    def take_address(self, url: str) -> Address | None:
+        """Like `take`, for a given address. None if it is not waiting for its turn."""
+        address = self._find(url)
+        if address is None or not self._dequeue(address):
+            return None
+        self._busy[url] = address
+        return address
+
+    def reserve(self, url: str, needs: int, depth: int, hops: int = 0) -> Address:
+        """Make an address the caller's until `settle`, whatever is known of it."""
+        address = self.want(url, needs, depth, hops)
+        self._dequeue(address)
+        self._busy[url] = address
+        return address
+
+    def end_of_chain(self, url: str, depth: int) -> Address:
+        """Where a chain with cookies has ended. A direct link to it is asked for itself."""
+        return self.want(url, 0, depth, _GO_NO_FURTHER)
+
+    def settle(self, address: Address, result: Result | None) -> None:
+        """The address's fact is in the store: its answer, or without one, why it was skipped."""
+        del self._busy[address.url]
+        if result:
+            self._follow_up(address, result)
+        if self._depths_in_reading.pop(address.url, None) is not None:
+            while self._held_back_hosts:
+                self._announce(self._held_back_hosts.pop())
+
+    def count_page(self) -> None:
+        self.pages_left -= 1
+        if not self.pages_left:
+            self._queue.merge_lanes()  # from here on, all is tested nearest first
+
+    def reading(self, url: str, needs: int, depth: int) -> int:
+        """The needs for which a request for this address should fetch the body."""
+        reading = self._scope.reading(url, needs)
+        if reading & Need.PAGE and (self._page_limit(depth) or self._is_a_file_so_far(url)):
+            return reading & ~Need.MARKUP
+        return reading
+
+    def _is_decided(self, address: Address) -> bool:
+        """More needs could lift the reason why it was skipped, or have its links followed after all."""
+        is_own_page = address.needs & Need.PAGE and self._scope.is_own(address.url)
+        return bool(is_own_page or self._addresses.why_skipped(address.url))
+
+    def _is_a_file_so_far(self, url: str) -> bool:
+        return content.names_a_file(url) and self._addresses.result_of(url) is None
+
+    def _page_limit(self, depth: int) -> Skip | None:
+        if self._options.max_depth is not None and depth > self._options.max_depth:
+            return Skip.MAX_DEPTH
+        return None if self.pages_left > 0 else Skip.MAX_PAGES
+
+    def _might_jump_the_queue(self, depth: int) -> bool:
+        """Under a limit, a page waits for those in reading that may yet link to nearer ones."""
+        if self._options.max_pages is None and self._options.max_depth is None:
+            return False
+        return depth > min(self._depths_in_reading.values(), default=depth) + 1
+
+    def _find(self, url: str) -> Address | None:
+        if address := self._cache.get(url):
+            return address
+        address = self._addresses.find(url)
+        return address and self._cached(address)
+
+    def _cached(self, address: Address) -> Address:
+        if len(self._cache) >= _MAX_CACHED:
+            self._cache = dict(self._busy)
+        self._cache[address.url] = address
+        return address
+
+    def _add(self, url: str, needs: int, depth: int, hops: int) -> Address:
+        address = self._cached(self._addresses.add(url, needs, depth, hops))
+        if isinstance(url, Invalid):
+            self._addresses.record(address, Result(url, fault=Fault.INVALID_URL))
+        else:
+            self._count_link(address)
+            self._ask(address)
+        return address
+
+    def _count_link(self, address: Address) -> None:
+        limited = self._options.max_links and address.needs & Need.LINKED
+        if limited and not self._scope.skip_reason(address.url, address.needs):
+            self._links_found += 1
+            if self._links_found == self._options.max_links:
+                self._last_link_id = address.id
+
+    def _strengthen(self, address: Address, needs: int, depth: int, hops: int) -> None:
+        self._dequeue(address)
+        address.needs |= needs
+        address.depth = min(address.depth, depth)
+        address.hops = min(address.hops, hops)
+        self._addresses.update(address)
+        if address.url not in self._busy:
+            self._place(address)
+
+    def _place(self, address: Address) -> None:
+        if result := self._addresses.result_of(address.url):
+            self._follow_up(address, result)
+        else:
+            self._ask(address)
+
+    def _follow_up(self, address: Address, result: Result) -> None:
+        hops = address.hops + len(result.via) + 1
+        if address.needs & Need.GET and result.redirected_head:
+            self._ask(address)
+        elif result.location and not result.fault and hops <= MAX_HOPS:
+            self.want(result.location, passed_on(address.needs), address.depth, hops)
+        elif result.works and result.url != address.url and self._answers_for_itself(result):
+            if not result.via or self._scope.reading(result.url, address.needs) & ~result.read_for:
+                self.want(result.url, passed_on(address.needs), address.depth, _GO_NO_FURTHER)
+        elif result.works:
+            self._read_if_unread(address, result)
+
+    def _answers_for_itself(self, result: Result) -> bool:
+        """Whether the last address of a chain can be read without the chain's cookies."""
+        own_result = self._addresses.result_of(result.url)
+        return own_result is None or own_result.works
+
+    def _read_if_unread(self, address: Address, result: Result) -> None:
+        if not address.needs & Need.BODY:
+            return
+        unread = self._scope.reading(result.url, address.needs) & ~result.read_for
+        is_html = content.is_html(result.content_type)
+        if is_html and result.read_for:
+            unread &= ~Need.SITEMAP  # a guess at a sitemap has been redirected to a page
+        body_format = content.format_of(unread, result.content_type) if unread else None
+        if body_format is Format.HTML and unread & Need.PAGE and (limit := self._page_limit(address.depth)):
+            self._addresses.skip(address, limit)
+        elif body_format:
+            self._ask(address)
+        elif is_html and address.needs & Need.PAGE and self._scope.leaves_out(address.url):
+            self._addresses.skip(address, Skip.NOT_INCLUDED)
+
+    def _ask(self, address: Address) -> None:
+        if not address.needs:  # it only holds the document that a chain with cookies ended in
+            return
+        why = self._scope.skip_reason(address.url, address.needs)
+        if not why and address.needs & Need.LINKED and address.id > self._last_link_id:
+            why = Skip.MAX_LINKS
+        if why:
+            self._addresses.skip(address, why)
+            return
+        host = urls.parts_of(address.url).host
+        reads = self.pages_left > 0 and self.reading(address.url, address.needs, address.depth)
+        if address.needs & Need.SITEMAP and self._early_sitemaps_left > 0:
+            self._early_sitemaps_left -= 1
+            reads = True
+        self._queue.add(
+            host, Waiting(Lane.READ if reads else Lane.TEST, address.depth, address.id, address.url)
+        )
+        self._announce(host)
+
+    def _dequeue(self, address: Address) -> bool:
+        return self._queue.remove(urls.parts_of(address.url).host, address.depth, address.id)
+
+
+def passed_on(needs: int) -> int:
+    """What a redirect's target inherits."""
+    evidence = Need.NAMED | Need.LOADED | Need.TEXT_LINK | Need.BUTTON
+    return needs & (Need.BODY | Need.UNCAPPED | evidence) | Need.SAFE

@@ -1,0 +1,155 @@
+"""Holds a working address against what its host answers to a made-up one."""
+
+from functools import cached_property, lru_cache
+
+from linkcheck.core import urls
+from linkcheck.core.chains import Chain, follow
+from linkcheck.core.facts import FORBIDDEN, TRANSIENT, Need
+from linkcheck.core.scope import Scope
+from linkcheck.extract.text import PageText, says_not_found
+from linkcheck.soft404 import landings
+from linkcheck.soft404.error_page import ErrorPage, Likeness
+from linkcheck.soft404.landings import Landing
+from linkcheck.store.store import Store
+from linkcheck.verdicts import table as verdicts
+from linkcheck.verdicts.table import Verdict
+
+_VERDICTS = {
+    Likeness.ERROR_PAGE: verdicts.READS_AS_MADE_UP,
+    Likeness.APP_SHELL: verdicts.APP_SHELL,
+    Likeness.SIGN_IN: verdicts.SIGN_IN,
+    Likeness.UNSURE: verdicts.HALF_RENDERED,
+}
+
+
+class UnaskedError(Exception):
+    """There is no verdict until this address has been asked."""
+
+    def __init__(self, url: str, needs: int) -> None:
+        super().__init__(url)
+        self.url = url
+        self.needs = needs
+
+
+class Soft404Detector:
+    """All but `trouble` and `root` may raise UnaskedError."""
+
+    def __init__(self, store: Store, scope: Scope) -> None:
+        self._store = store
+        self._scope = scope
+        self.error_page = lru_cache(maxsize=64)(self._error_page)
+
+    def soft_404(self, chain: Chain, is_page: bool) -> Verdict | None:
+        verdict = self._by_landing(chain) if chain.moved else None
+        return verdict or self._by_text(chain, is_page)
+
+    def likeness(self, url: str, text: PageText) -> Likeness:
+        """A page that says "not found" is also held against its section's own error page."""
+        folders = [] if landings.is_home(url) else [self.root(url)]
+        section, slash, rest = urls.path_of(url).removeprefix(urls.path_of(self.root(url))).partition("/")
+        if rest and self._scope.is_own(url) and says_not_found(f"{text.title} {text.heading}"):
+            # No deeper, or a made-up sibling would condemn every /questions/123/any-title.
+            folders.append(self.root(url) + section + slash)
+        for folder in folders:
+            error_page = self.error_page(folder)
+            if error_page and (likeness := error_page.likeness(url, text)) is not Likeness.OTHER:
+                return likeness
+        return Likeness.OTHER
+
+    def lands_as_a_made_up_sibling(self, chain: Chain) -> bool:
+        """Too harsh for a link, which may be /questions/123/old-title, but not for a guess."""
+        asked = landings.suspect_hop(chain)
+        probe = self._probe(urls.folder_of(asked.rstrip("/"))) if asked else None
+        return bool(asked and probe and Landing.of(probe.url, probe) == Landing.of(asked, chain))
+
+    def trouble(self, url: str) -> str | None:
+        """Why the probe of the address's host proved nothing, if it was sent and that may pass."""
+        result = follow(
+            self.root(url) + self._store.scan.made_up_name, self._store.addresses.result_of
+        ).result
+        may_pass = result and (result.is_blocked or result.status == 503 or result.fault in TRANSIENT)
+        verdict = verdicts.of_result(result) if result and may_pass else None
+        return verdict.message if verdict else None
+
+    def root(self, url: str) -> str:
+        """One probe serves all origins of the site."""
+        return (self._scope.is_own(url) and self._scope.root) or f"{urls.origin_of(url)}/"
+
+    def _by_landing(self, chain: Chain) -> Verdict | None:
+        if landings.is_named(chain, self._scope.rules.soft_404s):
+            return verdicts.LANDS_AS_NAMED.about(final_url=chain.final_url)
+        if landings.is_domain_market(chain.final_url) and not landings.is_domain_market(chain.url):
+            probe = self._probe(self.root(chain.url))
+            if probe and landings.is_domain_market(probe.final_url):
+                return verdicts.PARKED
+        asked = landings.suspect_hop(chain)
+        if asked is None:
+            return None
+        landing = Landing.of(asked, chain)
+        folders = [self.root(asked)]
+        if landing.is_home_of(asked):
+            folders.append(urls.folder_of(asked.rstrip("/")))
+        for folder in folders:
+            probe = self._probe(folder)
+            if probe and Landing.of(probe.url, probe) == landing:
+                return self._of_shared_landing(chain, probe)
+        return verdicts.LANDS_AT_HOME if landing.is_home_of(asked) and not self._scope.is_own(asked) else None
+
+    def _of_shared_landing(self, chain: Chain, probe: Chain) -> Verdict:
+        """A host that sends everything to a sign-in form may have the page behind it."""
+        text = None if landings.is_home(probe.final_url) else self.text(probe.url)
+        if text and text.sign_in_form:
+            return verdicts.SIGN_IN
+        return verdicts.LANDS_AS_MADE_UP.about(final_url=chain.final_url)
+
+    def _by_text(self, chain: Chain, is_page: bool) -> Verdict | None:
+        url = chain.final_url
+        text = self._store.documents.text_of(url)
+        own = self._scope.is_own(url)
+        if text is None or not (own or self._scope.inspect) or url == self._scope.start_page:
+            return None
+        if text.for_sale and not own:
+            probe_text = self.text(self.root(url) + self._store.scan.made_up_name)
+            if probe_text and probe_text.for_sale:
+                return verdicts.PARKED
+        likeness = self.likeness(url, text)
+        if likeness in (Likeness.HOME_PAGE, Likeness.NEARLY_HOME_PAGE):
+            if own and self._pages_have_their_own_titles:
+                return verdicts.SHOWS_HOME_PAGE
+            likeness = Likeness.APP_SHELL if likeness is Likeness.HOME_PAGE else Likeness.OTHER
+        if likeness is Likeness.APP_SHELL and not is_page:
+            return verdicts.READS_AS_MADE_UP  # no script can turn a page into an image
+        return None if likeness is Likeness.APP_SHELL and not own else _VERDICTS.get(likeness)
+
+    @cached_property
+    def _pages_have_their_own_titles(self) -> bool:
+        """Then the server tells pages apart, and the home page's title on another page means something."""
+        return self._store.documents.title_count() > 1
+
+    def _error_page(self, folder: str) -> ErrorPage | None:
+        """None if made-up addresses in the folder get a real error, or only a way to the home page."""
+        probe = self._probe(folder, Need.TEXT)
+        if probe is None or landings.is_home(probe.final_url):
+            return None
+        text = self.text(probe.url)
+        if text is None:
+            return None
+        return ErrorPage(self._store.scan.made_up_name, probe.final_url, text, self.text(self.root(folder)))
+
+    def _probe(self, folder: str, reading: int = 0) -> Chain | None:
+        return self._working(folder + self._store.scan.made_up_name, Need.GET | reading)
+
+    def text(self, url: str) -> PageText | None:
+        chain = self._working(url, Need.TEXT)
+        return self._store.documents.text_of(chain.final_url) if chain else None
+
+    def _working(self, url: str, needs: int) -> Chain | None:
+        """The address's chain, if it ends well. None too if the scan must not ask."""
+        addresses = self._store.addresses
+        address = addresses.find(url)
+        chain = follow(url, addresses.result_of)
+        if chain.result is None and addresses.why_skipped(chain.final_url) in FORBIDDEN:
+            return None
+        if chain.result is None or address is None or needs & Need.BODY & ~address.needs:
+            raise UnaskedError(url, needs)
+        return chain if chain.result.works else None

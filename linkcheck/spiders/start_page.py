@@ -1,0 +1,142 @@
+"""Opens the start address, which decides what the site is."""
+
+from functools import partial
+from pathlib import Path
+
+from scrapy.crawler import Crawler
+
+from linkcheck.build_folder import BuildFolder, File
+from linkcheck.core import content, urls
+from linkcheck.core.chains import Chain
+from linkcheck.core.errors import StartError
+from linkcheck.core.facts import SITEMAP_DEPTH, Fault, Need, Result, Skip
+from linkcheck.core.scope import Scope
+from linkcheck.items import Checked
+from linkcheck.scan import Scan
+from linkcheck.signin.login_pages import is_sign_in, leads_to_sign_in
+from linkcheck.soft404.error_page import Likeness
+from linkcheck.soft404.landings import is_home
+from linkcheck.spiders.reader import Reader
+from linkcheck.store import database
+from linkcheck.transport.fetch import fetch
+from linkcheck.transport.messages import SkippedError
+from linkcheck.verdicts import table as verdicts
+
+_NEEDS = Need.PAGE | Need.TEXT | Need.UNLINKED | Need.NAMED
+_SIGN_IN = "give a valid login in start, or a session cookie in header, with start at the site's exact origin"
+_WAY_OUT_OF_FAULT = {
+    Fault.OUR_NETWORK: "check this machine's network, and http_proxy and https_proxy",
+    Fault.TLS_HANDSHAKE: "if the server has no https, begin the address with http://",
+}
+_WAY_OUT_BY_REASON = {
+    "dns": "check its spelling, and this machine's network",
+    "tls": "check its certificate; SSL_CERT_FILE can name your own certificate authority",
+    "timeout": "try again later, or with a higher timeout",
+    "login": _SIGN_IN,
+    "blocked": "sign in if the site is for members, or have it let the user agent linkcheck in",
+    "rate_limited": "try again later, with a lower rate",
+    "private_address": "start from that address, or add its network to allow_networks",
+}
+
+
+async def open_start(crawler: Crawler, reader: Reader) -> list[Checked]:
+    """The facts of the start address, its redirects and the page they lead to. Raises ScanError."""
+    scan = Scan.of(crawler)
+    start = _first_page(scan.network.folder) if scan.network.folder else scan.options.start.url
+    try:
+        reading = scan.scope.reading(start, _NEEDS)
+        chain, replies = await fetch(crawler, start, reading, partial(_require_allowed, scan.scope, start))
+        _require_the_site(chain)
+        scan.scope.start_page = chain.final_url
+        scan.scope.trust.learn(scan.network.credentials.without_parameters(chain.final_url))
+        scan.scope.root = (
+            scan.options.start.url if scan.network.folder else f"{urls.origin_of(chain.final_url)}/"
+        )
+        items = [
+            await reader.read(scan.frontier.reserve(url, _NEEDS, 0), reply) for url, reply in replies.items()
+        ]
+    except SkippedError as refusal:
+        if refusal.why is Skip.ROBOTS:
+            raise StartError(start, str(refusal), "for a site of your own, use robots=false") from None
+        raise StartError(start, f"{refusal.why} is too low to read it", "raise it") from None
+
+    last = items[-1]
+    _require_working(start, last.result)
+    if not last.is_page:
+        kind = content.media_type(last.result.content_type) or "a file"
+        raise StartError(start, f"it is not a web page but {kind}", "start from an HTML page")
+    text = last.document and last.document.text
+    was_sent_there = chain.moved and not is_home(chain.final_url)
+    if text and text.sign_in_form and (was_sent_there or scan.scope.signed_in) and not is_sign_in(start):
+        raise StartError(start, "it shows a sign-in form", _SIGN_IN)
+    scan.frontier.want(last.address.url, Need.LINKED, depth=0)  # so that it counts as checked
+    return items
+
+
+def want_all_pages(scan: Scan, folder: BuildFolder) -> None:
+    """Like a sitemap's entries, they come after all that links reach. Raises ScanError."""
+    for page in _pages(folder):
+        scan.frontier.want(page.url, Need.LINKED | Need.PAGE | Need.UNLINKED, SITEMAP_DEPTH + 1)
+
+
+def _first_page(folder: BuildFolder) -> str:
+    pages = [page for page in _pages(folder) if folder.holds(page)]
+    if not pages:
+        raise StartError(
+            str(folder.path), "it holds no HTML file", "name the folder that the site is built into"
+        )
+    return min((page.url for page in pages), key=len)
+
+
+def _pages(folder: BuildFolder) -> list[File]:
+    try:
+        return [page for page in folder.pages() if not _is_a_report(folder.path / page.name)]
+    except OSError as error:
+        raise StartError(
+            str(folder.path), f"{error.filename} cannot be read ({error.strerror})", "check it"
+        ) from None
+
+
+def _is_a_report(path: Path) -> bool:
+    """An earlier scan's report links to every dead address that it found."""
+    return path.name == "report.html" and path.with_name(database.FILE_NAME).exists()
+
+
+def require_no_error_page(scan: Scan, start_page: str) -> None:
+    error_page, text = scan.error_page, scan.store.documents.text_of(start_page)
+    if (
+        error_page
+        and text
+        and not error_page.is_like_home
+        and error_page.likeness(start_page, text) is Likeness.ERROR_PAGE
+    ):
+        raise StartError(
+            start_page, "it shows the same page as a made-up address does", "check it in a browser"
+        )
+
+
+def _require_allowed(scope: Scope, start: str, url: str) -> None:
+    if scope.excludes(url):
+        matched = "it" if url == start else f"{url}, where it leads"
+        raise StartError(start, f"the option exclude matches {matched}", "narrow that pattern")
+
+
+def _require_the_site(chain: Chain) -> None:
+    assert chain.result
+    if leads_to_sign_in(chain):
+        raise StartError(
+            chain.url, f"it leads to a sign-in page on {urls.origin_of(chain.final_url)}", _SIGN_IN
+        )
+    _require_working(chain.url, chain.result)
+
+
+def _require_working(start: str, result: Result) -> None:
+    verdict = verdicts.of_result(result)
+    if verdict:
+        cause = verdict.message[0].lower() + verdict.message[1:]
+        if result.url != start:
+            cause += f" at {result.url}"
+        way_out = result.fault and _WAY_OUT_OF_FAULT.get(result.fault)
+        raise StartError(
+            start, cause, way_out or _WAY_OUT_BY_REASON.get(verdict.reason, "check it in a browser")
+        )

@@ -1,0 +1,202 @@
+"""Looks for a dead link's new address, and offers only one that is known to work."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain, islice
+from typing import NamedTuple
+
+from linkcheck.build_folder import BuildFolder
+from linkcheck.core import content, urls
+from linkcheck.core.facts import Address, Need
+from linkcheck.core.scope import Scope
+from linkcheck.core.staging import Staging
+from linkcheck.extract.text import PageText, says_not_found
+from linkcheck.soft404 import landings
+from linkcheck.soft404.detector import UnaskedError
+from linkcheck.soft404.error_page import Likeness
+from linkcheck.store.store import Store
+from linkcheck.suggestions import similar
+from linkcheck.suggestions.redirect_patterns import RedirectPatterns, objection_to, of_redirect
+from linkcheck.suggestions.suggestion import Basis, Suggestion, is_dead, leave, may_be_switched_off
+from linkcheck.verdicts.judge import Decision, Judge
+
+_TRIES = 3  # for each link, of the user's rules and again of the learned ones
+
+
+class Candidate(NamedTuple):
+    url: str  # a rule may give it a fragment
+    basis: Basis
+    source: str  # how a sentence about it begins
+
+
+class Search(NamedTuple):
+    found: Suggestion | None  # a move or, for a link that redirects, why there is none
+    remarks: list[str]  # on what was tried in vain
+    unasked: list[tuple[str, int]]  # what could give a better result, and the needs with which to ask
+
+
+class MoveSearch:
+    def __init__(
+        self,
+        store: Store,
+        scope: Scope,
+        judge: Judge,
+        folder: BuildFolder | None,
+        staging: Staging | None,
+    ) -> None:
+        self._store = store
+        self._scope = scope
+        self._judge = judge
+        self._folder = folder
+        self._staging = staging
+        self.redirects = RedirectPatterns(store, judge)
+
+    def has_candidates(self, url: str) -> bool:
+        """Quicker than a verdict, which most dead links are then spared."""
+        return url in self.redirects.suspects or any(self._candidates(url, is_dead=True, remarks=[]))
+
+    def search(self, address: Address, decision: Decision) -> Search:
+        verdict, remarks, unasked = decision.verdict, list[str](), []
+        if verdict and verdict.reason == "redirect":
+            return self._by_redirect(address, decision)
+        if not (verdict and (is_dead(verdict) or may_be_switched_off(verdict))):
+            return Search(None, [], [])
+        for candidate in self._candidates(address.url, is_dead(verdict), remarks):
+            try:
+                outcome = self._try(address, candidate)
+            except UnaskedError as question:
+                unasked.append((question.url, question.needs))
+                outcome = "could not be tested"
+            if isinstance(outcome, Suggestion):
+                return Search(outcome, remarks, unasked)
+            if candidate.basis != "similar":
+                remarks.append(f"{candidate.source} gives {candidate.url}, which {outcome}.")
+        return Search(None, remarks, unasked)
+
+    def _by_redirect(self, address: Address, decision: Decision) -> Search:
+        """A landing place with nothing of the link's name in it may be an error page, so that is read."""
+        suggestion, chain = of_redirect(address, decision), decision.chain
+        if not (suggestion.url and chain.result):
+            return Search(suggestion, [], [])
+        text = self._store.documents.text_of(chain.final_url)  # of an own page, kept if it says "not found"
+        is_unread = not (text or chain.result.read_for & Need.PAGE) and content.is_html(
+            chain.result.content_type
+        )
+        if is_unread and address.url in self.redirects.suspects:
+            unasked = []
+            try:
+                text = self._judge.detector.text(chain.final_url)
+            except UnaskedError as question:
+                unasked.append((question.url, question.needs))
+            if text is None:
+                return Search(
+                    leave("It redirects for good, but the page that it leads to could not be read."),
+                    [],
+                    unasked,
+                )
+        if text and (objection := _objection_to_words(chain.final_url, text)):
+            return Search(leave(f"It redirects for good, but to a page that {objection}."), [], [])
+        return Search(suggestion, [], [])
+
+    def _candidates(self, url: str, is_dead: bool, remarks: list[str]) -> Iterator[Candidate]:
+        """The surest first."""
+        yield from islice(self._by_rules(url), _TRIES)
+        if not is_dead:
+            return
+        yield from islice(self._by_learned_rules(url), _TRIES)
+        if self._scope.is_own(url):
+            yield from self._by_name(url, remarks)
+
+    def _by_rules(self, url: str) -> Iterator[Candidate]:
+        staging = self._staging
+        published = staging.as_published(url) if staging else url
+        for number, rule in enumerate(self._scope.rules.moves, 1):
+            if new := rule.apply(url) or (published != url and rule.apply(published)):
+                address, mark, fragment = new.partition("#")
+                address = staging.on_copy(address) if staging else address
+                yield Candidate(address + mark + fragment, "rule", f"Your rule {number}")
+
+    def _by_learned_rules(self, url: str) -> Iterator[Candidate]:
+        for rule, links, _ in self.redirects.learned_for(url):
+            if new := rule.apply(url):
+                yield Candidate(new, "learned", f"The pattern by which {links:,} links on its host redirect")
+
+    def _by_name(self, url: str, remarks: list[str]) -> Iterator[Candidate]:
+        path, mark, query = url.partition("?")
+        # The only link to a file may be the misspelt one, so the scan may not know the file.
+        lower = urls.in_lower_case(path) + mark + query
+        if lower != url and not self._folder:
+            yield Candidate(lower, "similar", "Its name in lower case")
+        fits = self._namesakes.best_fits(url)
+        if len(fits) == 1:
+            yield Candidate(fits[0], "similar", "A search of the site for its name")
+        elif fits:
+            remarks.append(f"{fits[0]} and {fits[1]} both have its name.")
+
+    @cached_property
+    def _namesakes(self) -> similar.Namesakes:
+        """The site's live addresses that have the name of a failing one."""
+        addresses, is_own = self._store.addresses, self._scope.is_own
+        failing = {each.url for each in addresses.failing() if is_own(each.url)}
+        wanted = {similar.name_of(url) for url in failing}
+        live = filter(is_own, addresses.linked_and_working())
+        files = (file.url for file in self._folder.files()) if self._folder else ()
+        named = (url for url in chain(live, files) if similar.name_of(url) in wanted)
+        return similar.Namesakes(url for url in named if not (url in failing and self._has_a_row(url)))
+
+    def _has_a_row(self, url: str) -> bool:
+        address = self._store.addresses.find(url)
+        return bool(address and self._judge.decide(address).verdict)
+
+    def _try(self, old: Address, candidate: Candidate) -> Suggestion | str:
+        """The move, or what is wrong with the candidate. Raises UnaskedError."""
+        url, _, fragment = candidate.url.partition("#")
+        if self._scope.skip_reason(url, Need.UNLINKED | Need.PAGE):
+            return "this scan must not request"
+        address = self._store.addresses.find(url)
+        decision = address and self._judge.decide(address)
+        if not decision or decision.not_checked:
+            doubts = decision.doubts if decision else []
+            reading = 0 if content.names_a_file(url) else Need.TEXT
+            raise UnaskedError(*(doubts[0] if doubts else (url, reading)))
+        if decision.verdict and decision.verdict.reason != "redirect":
+            return f"does not work ({decision.verdict.message})"
+        if objection := objection_to(old, decision) or self._sign_of_soft_404(decision):
+            return objection
+        if decision.chain.permanent:
+            url, fragment = decision.chain.final_url, decision.chain.fragment or fragment
+        given = "this address" if candidate.url.startswith(url) else f"{candidate.url}, which leads here"
+        evidence = f"{candidate.source} gives {given}, and it works."
+        return Suggestion("move", evidence, candidate.basis, url + (f"#{fragment}" if fragment else ""))
+
+    def _sign_of_soft_404(self, decision: Decision) -> str | None:
+        """A made-up candidate is just what a host answers with a soft 404, so its page is always read."""
+        url, result, detector = decision.chain.final_url, decision.chain.result, self._judge.detector
+        assert result
+        if landings.is_among(url, self._scope.rules.soft_404s):
+            return "your rules name as a soft 404"
+        if detector.lands_as_a_made_up_sibling(decision.chain):
+            return "leads where a made-up address does"
+        was_judged = self._scope.is_own(url) and (
+            result.read_for & Need.PAGE or detector.error_page(detector.root(url)) is None
+        )
+        if was_judged or not content.is_html(result.content_type):
+            return None
+        text = detector.text(decision.chain.url)
+        if text is None or detector.trouble(url):
+            return "could not be told from an error page"
+        if detector.likeness(url, text) is not Likeness.OTHER:
+            return "shows the same as a made-up address does"
+        return _objection_to_words(url, text)
+
+
+def _objection_to_words(url: str, text: PageText) -> str | None:
+    if text.for_sale:
+        return "is for sale"
+    headline = f"{text.title} {text.heading}".lower()
+    # An article on "command not found" has those words in its address too.
+    is_its_topic = (
+        sum(word in headline for word in re.findall(r"\w{3,}", landings.last_segment(url).lower())) >= 3
+    )
+    return "says that nothing was found" if says_not_found(headline) and not is_its_topic else None

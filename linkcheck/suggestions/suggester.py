@@ -1,0 +1,63 @@
+"""Gives each row its outcome: move, archive, remove or leave."""
+
+from datetime import datetime
+from urllib.parse import unquote
+
+from linkcheck.build_folder import BuildFolder
+from linkcheck.core import urls
+from linkcheck.core.facts import Address, Need
+from linkcheck.core.scope import Scope
+from linkcheck.options import Options
+from linkcheck.store.store import Store
+from linkcheck.suggestions import wayback
+from linkcheck.suggestions.search import MoveSearch
+from linkcheck.suggestions.suggestion import Suggestion, is_dead, leave, why_left
+from linkcheck.verdicts.judge import Decision, Judge
+
+
+class Suggester:
+    def __init__(
+        self, store: Store, scope: Scope, options: Options, judge: Judge, folder: BuildFolder | None
+    ) -> None:
+        self._captures = store.captures if options.archive else None
+        own = (scope.root, options.start.url, options.site_url)
+        self._own_hosts = {urls.host_of(url) for url in own if url}
+        self.moves = MoveSearch(store, scope, judge, folder, options.staging)
+
+    def of(self, address: Address, decision: Decision, first_seen: str) -> Suggestion:
+        verdict = decision.verdict
+        assert verdict
+        search = self.moves.search(address, decision)
+        if search.found:
+            return search.found
+        if not is_dead(verdict):
+            outcome = leave(why_left(verdict))
+        elif decision.own:
+            outcome = leave("No new address was found on the site.")
+        elif self.is_for_the_archive(address):
+            outcome = self._from_archive(address, first_seen)
+        else:
+            outcome = leave("It is not an address to look up in a public archive.")
+        return outcome._replace(evidence=" ".join([*search.remarks, outcome.evidence]))
+
+    def is_for_the_archive(self, address: Address) -> bool:
+        """Not the site's own, nor one that names the site, as a link for sharing a page does."""
+        url = address.url
+        names_the_site = any(urls.names_host(unquote(url), host) for host in self._own_hosts)
+        is_secret = address.needs & Need.WITH_LOGIN or wayback.is_confidential(url)
+        return not (names_the_site or is_secret or wayback.is_a_copy(url))
+
+    def _from_archive(self, address: Address, first_seen: str) -> Suggestion:
+        is_page = bool(address.needs & Need.PAGE)
+        remembered = self._captures and self._captures.find(address.url)
+        if not remembered:
+            dead_since = wayback.timestamp_of(datetime.fromisoformat(first_seen).timestamp())
+            why = "has not answered for it" if self._captures else "was not asked (archive=true does that)"
+            lookup = wayback.copy_at(dead_since[:8], address.url, is_page)
+            return Suggestion(
+                "archive", f"There may be no copy: the Wayback Machine {why}.", "lookup", lookup
+            )
+        if capture := remembered.capture:
+            evidence = f"The Wayback Machine has a copy from {capture.day}."
+            return Suggestion("archive", evidence, "capture", wayback.copy_at(*capture, is_page))
+        return Suggestion("remove", "The Wayback Machine has no working copy.")

@@ -1,0 +1,48 @@
+"""A row's one outcome, and the evidence for it."""
+
+from typing import Any, Literal, NamedTuple
+
+from linkcheck.verdicts.table import Verdict
+
+Basis = Literal["redirect", "rule", "learned", "similar", "capture", "lookup", "none"]
+_GUESSES = ("similar", "lookup")
+_NOT_THE_ADDRESS = ("invalid_url", "missing_fragment")  # what is at fault is how the link is written
+
+
+class Suggestion(NamedTuple):
+    action: Literal["move", "archive", "remove", "leave"]
+    evidence: str
+    basis: Basis = "none"
+    url: str | None = None
+
+    def as_field(self) -> dict[str, Any]:
+        target = {"url": self.url} if self.url else {}
+        guess = self.basis in _GUESSES
+        return {
+            "action": self.action,
+            **target,
+            "basis": self.basis,
+            "guess": guess,
+            "evidence": self.evidence,
+        }
+
+
+def leave(evidence: str) -> Suggestion:
+    return Suggestion("leave", evidence)
+
+
+def is_dead(verdict: Verdict) -> bool:
+    return verdict.broken and verdict.certainty != "temporary" and verdict.reason not in _NOT_THE_ADDRESS
+
+
+def may_be_switched_off(verdict: Verdict) -> bool:
+    """A scan cannot tell this from a bad day, but the user who wrote a rule for the site can."""
+    return verdict.broken and verdict.reason in ("connection", "timeout")
+
+
+def why_left(verdict: Verdict) -> str:
+    if verdict.reason in _NOT_THE_ADDRESS:
+        return "Only its author can tell what was meant."
+    if verdict.certainty == "temporary":
+        return "The fault may pass."
+    return "The scan could not tell whether it works."

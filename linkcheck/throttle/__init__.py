@@ -1,0 +1,1 @@
+"""How fast each host is asked: connections, pace, rate limits and overload."""

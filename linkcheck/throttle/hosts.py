@@ -1,0 +1,115 @@
+"""Each host's queue: how many connections it gets, and at what pace."""
+
+import asyncio
+from collections import OrderedDict
+from time import monotonic, time
+
+from linkcheck.throttle.concurrency import Concurrency
+from linkcheck.throttle.pace import MAX_WAIT, Pace
+
+_MAX_RESTING = 64
+
+
+class Host:
+    def __init__(self, name: str, hosts: "Hosts") -> None:
+        self.name = name
+        self._hosts = hosts
+        self.connections = Concurrency(hosts.per_host)
+        self._least_interval = hosts.least_interval  # seconds between requests, from `rate` and Crawl-delay
+        self.pace = Pace(monotonic())  # as its rate limit demands
+        self.not_before = 0.0
+        self.closed = False
+        self.visits = 0
+        self._resting = 0
+
+    @property
+    def has_room(self) -> bool:
+        # With a second request queued behind each connection, none idles while an answer is processed.
+        return self.visits - min(self._resting, _MAX_RESTING) < 2 * self.connections.limit
+
+    def keep_apart(self, seconds: float) -> None:
+        if seconds > self._least_interval:
+            self._least_interval = seconds
+            self.not_before = max(self.not_before, monotonic() + seconds)
+
+    @property
+    def interval(self) -> float:
+        return max(self.pace.interval, self._least_interval)
+
+    def pause(self, sent_at: float, asked: float | None, most_pauses: int, news: bool) -> bool:
+        """It has refused a request. False if waiting has not helped, and should end."""
+        goes_on = self.pace.refuse(sent_at, monotonic(), asked, most_pauses, news)
+        self.wait_until(self.pace.since)
+        return goes_on
+
+    def wait_until(self, not_before: float) -> None:
+        self.not_before = max(self.not_before, not_before)
+        self._hosts.limiting.add(self)
+
+    def close(self, seconds: float) -> None:
+        """The host wants a longer rest than a scan waits, so its remaining links are not asked."""
+        self.closed = True
+        self.wait_until(monotonic() + seconds)
+
+    @property
+    def seconds_to_wait(self) -> float:
+        return max(self.not_before - monotonic(), 0) if self.not_before and not self.closed else 0
+
+    async def wait_for_pace(self) -> None:
+        while wait := self.seconds_to_wait:
+            await asyncio.sleep(min(wait, 1))
+
+    def note_request(self) -> None:
+        if interval := self.interval:
+            self.not_before = monotonic() + interval
+
+    async def rest(self, seconds: float) -> None:
+        """Wait before asking again, while other addresses use the host's connections."""
+        self._resting += 1
+        self._hosts.mark_due(self.name)
+        try:
+            await asyncio.sleep(seconds)
+        finally:
+            self._resting -= 1
+
+
+class Hosts(dict[str, Host]):
+    """All hosts by name, and which are due a look because they have new work or new room."""
+
+    def __init__(self, per_host: int, rate: float | None) -> None:
+        super().__init__()
+        self.per_host = per_host
+        self.least_interval = 1 / rate if rate else 0.0
+        self.limiting: set[Host] = set()
+        self._due: OrderedDict[str, None] = OrderedDict()
+        self._changed = asyncio.Event()
+
+    def __missing__(self, name: str) -> Host:
+        host = self[name] = Host(name, self)
+        return host
+
+    def back_off(self) -> dict[str, tuple[float, float]]:
+        """For the hosts that limit the rate: when each may be asked (Unix time), and at what interval."""
+        offset = time() - monotonic()
+        return {host.name: (host.not_before + offset, host.pace.interval) for host in self.limiting}
+
+    def restore(self, back_off: dict[str, tuple[float, float]]) -> None:
+        for name, (until, interval) in back_off.items():
+            wait = until - time()
+            self[name].wait_until(monotonic() + wait)
+            self[name].pace.interval = interval
+            self[name].closed = wait > MAX_WAIT
+
+    def mark_due(self, name: str) -> None:
+        self._due[name] = None
+        self._changed.set()
+
+    def next_due(self) -> Host | None:
+        return self[self._due.popitem(last=False)[0]] if self._due else None
+
+    def wake(self) -> None:
+        self._changed.set()
+
+    async def changed(self) -> None:
+        self._changed.clear()
+        await self._changed.wait()

@@ -1,0 +1,104 @@
+"""Takes a run of 403s or 503s for a rate limit, as firewalls and nginx mean it, unless slowing is no help."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from time import monotonic
+
+from scrapy.crawler import Crawler
+
+from linkcheck.core.facts import THROTTLING_STATUSES, Fault, Need
+from linkcheck.middlewares.base import ScanMiddleware
+from linkcheck.throttle.hosts import Host
+from linkcheck.throttle.pace import RUN
+from linkcheck.transport.fetch import send
+from linkcheck.transport.messages import Check, Reply, SkippedError
+
+_PAUSES = 3
+_RUN_SECONDS = 3
+
+
+@dataclass
+class _Record:
+    """What one host has refused."""
+
+    lately: dict[str, float] = field(default_factory=dict)  # addresses, and when
+    in_a_row: int = 0
+    cured: int = 0  # addresses that were accepted after a pause, or on a retry
+    not_cured: int = 0
+    ask_start_at: int = RUN  # the count `in_a_row` at which to ask for the start page
+    start_refused: bool = False
+
+    def note(self, url: str) -> None:
+        now = monotonic()
+        self.in_a_row += 1
+        latest = list(self.lately.items())[-RUN:]
+        self.lately = {each: when for each, when in latest if when > now - _RUN_SECONDS} | {url: now}
+
+    @property
+    def is_a_run(self) -> bool:
+        return len(self.lately) >= RUN
+
+    @property
+    def slowing_may_help(self) -> bool:
+        return self.not_cured <= self.cured
+
+
+class ImplicitRateLimits(ScanMiddleware):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._records: defaultdict[str, _Record] = defaultdict(_Record)
+
+    async def process_response(self, request: Check, response: Reply) -> Check | Reply:
+        name = request.origin.host
+        if response.status not in THROTTLING_STATUSES:
+            if response.status and (record := self._records.get(name)):
+                record.cured += bool(request.refusals or request.retries)
+                record.in_a_row, record.ask_start_at, record.start_refused = 0, RUN, False
+            return response
+        is_explained = response.result.fault or (response.status == 503 and "Retry-After" in response.fields)
+        if is_explained or request.method != "GET" or request.is_control:
+            return response
+
+        record, host = self._records[name], self.scan.network.hosts[name]
+        record.note(request.url)
+        if record.slowing_may_help and await self._slow_down(host, record, request, response):
+            request.refusals += 1
+            return request
+        if self.scan.scope.is_own(request.url) and await self._start_is_refused(record):
+            response.result.fault, response.result.detail = (
+                Fault.BOT_WALL,
+                f"{response.status}, even for the start page",
+            )
+        return response
+
+    async def _slow_down(self, host: Host, record: _Record, request: Check, reply: Reply) -> bool:
+        """Whether to ask again."""
+        was_under_way = reply.sent_at <= host.pace.paused_at
+        if not (record.is_a_run or request.refusals or was_under_way):
+            if reply.status == 503 or request.needs & Need.RAW:
+                return False  # it is retried like any server error, and may be part of a run by then
+            await host.rest(1)  # this may be the first of a run
+            return host.pace.paused_at > reply.sent_at
+        request.retries_are_over = True
+        record.lately.clear()  # to slow down further takes a new run, as some addresses always fail
+        if request.refusals < _PAUSES and host.pause(reply.sent_at, None, _PAUSES, news=not request.refusals):
+            return True
+        record.not_cured += 1
+        if not record.slowing_may_help:
+            host.pace.interval = 0.0
+        return False
+
+    async def _start_is_refused(self, record: _Record) -> bool:
+        """That tells a ban from a part of the site that is closed."""
+        if record.in_a_row >= record.ask_start_at and (start := self.scan.scope.start_page):
+            record.ask_start_at = 2 * record.in_a_row
+            request = Check(start, Need.UNLINKED | Need.NAMED | Need.GET)
+            request.is_control = request.retries_are_over = True
+            try:
+                record.start_refused = (await send(self.crawler, request)).status in (
+                    *THROTTLING_STATUSES,
+                    429,
+                )
+            except SkippedError:
+                return False
+        return record.start_refused

@@ -1,0 +1,1 @@
+"""Decides from the stored results whether a link is broken, and why."""

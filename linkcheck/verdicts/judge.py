@@ -1,0 +1,91 @@
+"""Decides what the facts say of one address."""
+
+from dataclasses import dataclass, field
+
+from linkcheck.core.chains import Chain, follow
+from linkcheck.core.facts import NO_CONNECTION, Address, Fault, Need, Skip
+from linkcheck.core.scope import Scope
+from linkcheck.signin.login_pages import leads_to_sign_in
+from linkcheck.signin.trust import admin_area_of
+from linkcheck.soft404.detector import Soft404Detector, UnaskedError
+from linkcheck.store.store import Store
+from linkcheck.verdicts import table as verdicts
+from linkcheck.verdicts.table import Verdict
+
+_NOT_CHECKED_REASONS = {
+    Skip.ROBOTS: "robots",
+    Skip.EXCLUDED: "excluded",
+    Skip.UNSAFE: "unsafe",
+    Skip.NEEDS_SIGN_IN: "needs_sign_in",
+    Skip.OFFLINE: "offline",
+    Skip.MAX_VARIANTS: "query_variants",
+}
+
+
+@dataclass(slots=True)
+class Decision:
+    chain: Chain
+    own: bool
+    verdict: Verdict | None = None  # None if it works, or was not checked
+    not_checked: str | None = None
+    doubts: list[tuple[str, int]] = field(default_factory=list)  # what to ask, and with which needs
+
+
+class Judge:
+    def __init__(self, store: Store, scope: Scope, offline: bool = False) -> None:
+        """`offline` says that no other site could be reached."""
+        self._addresses = store.addresses
+        self._scope = scope
+        self._offline = offline
+        self.detector = Soft404Detector(store, scope)
+
+    def decide(self, address: Address) -> Decision:
+        chain = follow(address.url, self._addresses.result_of)
+        result = chain.result
+        if result and result.fault is Fault.INVALID_URL and not chain.hops:
+            return Decision(chain, own=False, verdict=verdicts.of_result(result))
+        own = self._scope.is_own(address.url)
+        if result is None:
+            return Decision(chain, own, not_checked=self._why_not_checked(chain.final_url))
+        if self._scope.skip_reason(address.url, address.needs | Need.SAFE) is Skip.EXCLUDED:
+            return Decision(chain, own, not_checked="excluded")  # since the scan was resumed
+        if self._offline and result.fault in NO_CONNECTION and not self._scope.is_own(chain.final_url):
+            return Decision(chain, own, not_checked="offline")
+        try:
+            verdict = self._verdict(address, chain, own)
+        except UnaskedError as unasked:
+            return self._in_doubt(chain, own, [(unasked.url, unasked.needs)])
+        if verdict and (chain.anonymous if verdict.reason == "login" and chain.moved else result.anonymous):
+            if self._may_be_for_members(chain, verdict):
+                return Decision(chain, own, not_checked="needs_sign_in")
+            if verdict.reason == "not_found":
+                verdict = verdicts.NOT_FOUND_ANONYMOUSLY
+        if verdict and verdict.broken and chain.on_head_alone:
+            return self._in_doubt(chain, own, [(url, Need.GET) for url in chain.on_head_alone])
+        return Decision(chain, own, verdict)
+
+    def _verdict(self, address: Address, chain: Chain, own: bool) -> Verdict | None:
+        assert chain.result
+        verdict = verdicts.of_result(chain.result)
+        # Sign-in pages give bots all kinds of errors. Only one that is gone is gone for people too.
+        if leads_to_sign_in(chain) and not (verdict and verdict.reason in ("not_found", "dns")):
+            return verdicts.SIGN_IN
+        return (
+            verdict
+            or self.detector.soft_404(chain, is_page=bool(address.needs & Need.PAGE))
+            or verdicts.of_redirect(chain, own)
+        )
+
+    def _may_be_for_members(self, chain: Chain, verdict: Verdict) -> bool:
+        """For an address that was asked without the credentials. Some sites hide members' pages as 404s."""
+        if verdict.reason != "not_found":
+            return verdict.reason in ("login", "blocked", "http_error", "server_error", "soft_404")
+        without_query = self._addresses.result_of(chain.final_url.partition("?")[0])
+        return bool(admin_area_of(chain.final_url) or (without_query and without_query.works))
+
+    def _in_doubt(self, chain: Chain, own: bool, doubts: list[tuple[str, int]]) -> Decision:
+        return Decision(chain, own, not_checked=self._why_not_checked(doubts[0][0]), doubts=doubts)
+
+    def _why_not_checked(self, url: str) -> str:
+        skip = self._addresses.why_skipped(url)
+        return _NOT_CHECKED_REASONS.get(skip, "limit") if skip else "limit"
