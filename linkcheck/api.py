@@ -58,9 +58,10 @@ def scan(start: str | os.PathLike[str], **options: object) -> ScanReport:
 
 def _scan_as_child() -> None:
     from linkcheck.runner import new_process, run_scan  # the caller's process is spared Scrapy
+    from linkcheck.scan import Front
 
     try:
-        run_scan(new_process(), pickle.load(sys.stdin.buffer), on_report=lambda _: None)
+        run_scan(new_process(), Front(pickle.load(sys.stdin.buffer), wants_items=False))
     except ScanError as error:
         print(error, file=sys.stderr)
         sys.exit(NO_SCAN)

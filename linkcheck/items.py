@@ -1,29 +1,7 @@
-"""What flows through the pipelines: facts in, rows out."""
+"""The report's rows, which the spider yields as items, and its summary."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-
-from linkcheck.core.facts import Address, Result, Skip
-from linkcheck.extract.document import Document
-
-
-@dataclass(slots=True)
-class Checked:
-    """An address answered."""
-
-    address: Address
-    result: Result
-    document: Document | None = None  # what it holds, if it was read
-    is_page: bool = False  # stylesheets and sitemaps are read too, but do not count as pages
-    depth: int | None = None  # from which its links count, if not the address's own
-
-
-@dataclass(slots=True)
-class Skipped:
-    """An address was not requested."""
-
-    address: Address
-    why: Skip
 
 
 class Occurrence(NamedTuple):
@@ -82,15 +60,3 @@ class Summary:
     learned_rules: list[dict[str, Any]] = field(default_factory=list)
     landings: list[dict[str, Any]] = field(default_factory=list)
     withheld: list[dict[str, Any]] = field(default_factory=list)
-
-
-@dataclass
-class LiveProgress:
-    """How far a scan has come. The report has the exact figures."""
-
-    pages: int = 0
-    checked: int = 0
-    broken: int = 0
-    queued: int = 0
-    left: int = 0  # of those queued, as many as the limits allow
-    is_reporting: bool = False

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Annotated, Any, Self, get_type_hints
 from urllib.parse import unquote_to_bytes
 
-from linkcheck import __version__
+from linkcheck import USER_AGENT
 from linkcheck.core import urls
 from linkcheck.core.errors import ScanError
 from linkcheck.core.staging import Staging
@@ -301,7 +301,7 @@ class Options:
         Option(
             _one_line,
             "The User-Agent header. robots.txt is always matched on `linkcheck`.",
-            f"Mozilla/5.0 (compatible; linkcheck/{__version__})",
+            USER_AGENT,
             placeholder="TEXT",
         ),
     ]

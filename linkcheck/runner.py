@@ -3,7 +3,7 @@
 import asyncio
 import gc
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,11 +14,11 @@ from scrapy.settings import Settings
 
 from linkcheck import settings as project_settings
 from linkcheck.core.errors import ScanError, StartError, as_scan_error
-from linkcheck.formats.view import Report
-from linkcheck.items import LiveProgress
 from linkcheck.options import Options
 from linkcheck.ranking.records import Attempt, RankingJob, for_the_public
-from linkcheck.scan import Scan
+from linkcheck.ranking.spider import SampleSpider
+from linkcheck.scan import Front, Scan
+from linkcheck.spiders.addon import users_modules
 from linkcheck.transport.descriptors import affordable_connections
 
 RANKING_JOBS_AT_ONCE = 128
@@ -37,26 +37,24 @@ def new_process(debug: bool = False) -> CrawlerProcessBase:
 
 def run_scan(
     process: CrawlerProcessBase,
-    options: Options,
-    on_report: Callable[[Report], None],
-    progress: LiveProgress | None = None,
-    job: str | None = None,
+    front: Front,
     prepare: Callable[[Crawler], None] = lambda _: None,
+    spider: str = "site",
+    arguments: Mapping[str, object] | None = None,
 ) -> None:
-    """`on_report` is called while the report can be read. `tally` is kept current. Raises ScanError."""
-    crawler = process.create_crawler("site")
+    """`arguments` are the spider's, for a front that has no options of its own. Raises ScanError."""
+    crawler = process.create_crawler(spider)
     prepare(crawler)
-    crawl = process.crawl(crawler, options, on_report, progress, _job=job)
+    crawl = process.crawl(crawler, _front=replace(front, shows_failure=True), **arguments or {})
     _start(process)
 
     assert isinstance(crawl, asyncio.Task)
     if not crawl.done() or crawl.cancelled():
         raise ScanError("The scan was stopped before it could write its report: go on with resume=true.")
     if error := crawl.exception():
-        raise as_scan_error(error)
-    scan = Scan.of(crawler)
-    if scan.failure or not scan.store.scan.progress.reported:
-        raise scan.failure or ScanError("The scan ended without a report: check ITEM_PIPELINES.")
+        raise as_scan_error(error, users_modules(crawler))
+    if failure := Scan.of(crawler).failure:
+        raise failure
 
 
 def run_ranking_jobs(
@@ -73,15 +71,16 @@ def run_ranking_jobs(
     def begin_the_next() -> None:
         if waiting:
             options, job = waiting.popleft()
-            crawler, folder = process.create_crawler("site"), TemporaryDirectory(prefix="linkcheck-")
+            crawler, folder = process.create_crawler(SampleSpider), TemporaryDirectory(prefix="linkcheck-")
             prepare(crawler)
-            crawl = process.crawl(crawler, replace(options, out=Path(folder.name)), None, None, job)
+            front = Front(replace(options, out=Path(folder.name)), shows_failure=True)
+            crawl = process.crawl(crawler, ranking_job=job, _front=front)
             assert isinstance(crawl, asyncio.Task)
             crawl.add_done_callback(lambda _: folder.cleanup())
             crawl.add_done_callback(partial(ended, crawler, job))
 
     def ended(crawler: Crawler, job: RankingJob, crawl: asyncio.Task[None]) -> None:
-        if crawl.cancelled() or (crawler.spider and Scan.of(crawler).was_interrupted):
+        if crawl.cancelled() or (not crawl.exception() and Scan.of(crawler).was_interrupted):
             waiting.clear()
             return
         failure = crawl.exception() or Scan.of(crawler).failure

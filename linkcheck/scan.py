@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING, Any, cast
 
@@ -11,11 +12,10 @@ from linkcheck.core.errors import ScanError, as_scan_error
 from linkcheck.core.scope import Scope
 from linkcheck.formats.files import require_writable
 from linkcheck.formats.view import Report
-from linkcheck.items import LiveProgress
 from linkcheck.options import Options
-from linkcheck.ranking.records import RankingJob
 from linkcheck.robots.files import RobotsFiles
 from linkcheck.robots.rules import why_kept_out
+from linkcheck.scheduler.cancellation import Cancellation
 from linkcheck.scheduler.frontier import Frontier
 from linkcheck.signin.trust import Trust
 from linkcheck.soft404.error_page import ErrorPage
@@ -27,21 +27,33 @@ from linkcheck.transport.network import Network
 if TYPE_CHECKING:  # these are imported only when used
     from linkcheck.rendering.renderer import Renderer
     from linkcheck.report.baseline import Baseline
+    from linkcheck.report.build import ReportBuilder
+
+
+@dataclass(frozen=True)
+class Front:
+    """What the program that runs a scan wants of it: a command, the Python API or a node of the service."""
+
+    options: Options | None = None  # in place of the spider's arguments
+    on_report: Callable[[Report], None] | None = None  # called while the report can be read
+    wants_items: bool = True
+    shows_failure: bool = False
+
+
+@dataclass(frozen=True)
+class Customisation:
+    """What a user has added to the scan's own components."""
+
+    modules: frozenset[str] = frozenset()
+    sees_responses: bool = False
 
 
 class Scan:
-    def __init__(
-        self,
-        options: Options,
-        on_report: Callable[[Report], None] | None,
-        progress: LiveProgress | None,
-        job: RankingJob | None,
-    ) -> None:
+    def __init__(self, options: Options, front: Front, customisation: Customisation) -> None:
         """Raises ScanError."""
         self.options = options
-        self.on_report = on_report
-        self.job = job  # for a ranking, in place of a report
-        self.progress = progress or LiveProgress()
+        self.front = front
+        self.customisation = customisation
         for path in filter(
             None, (options.junit, options.markdown, options.baseline if options.update_baseline else None)
         ):
@@ -72,9 +84,14 @@ class Scan:
         self.frontier = Frontier(self.store, self.scope, options, self.network.hosts.mark_due)
         self.renderer: Renderer | None = None
         self.error_page: ErrorPage | None = None  # if the site answers made-up addresses with 200
+        self.cancellation = Cancellation()
         self.started = False  # the start page has been read
+        self.is_crawling = False  # the start page has been accepted, so the store is worth keeping
         # Only the crawl's own end changes this, so no other ending can pass for a complete scan.
         self.stopped_by: str | None = "interrupted"
+        self.report: Report | None = None
+        self.report_builder: ReportBuilder | None = None
+        self.is_closed = False
         self.was_interrupted = False  # known once the spider has closed
         self.failure: ScanError | None = None
 
@@ -86,6 +103,11 @@ class Scan:
     def has_checked_all(self) -> bool:
         """All that the limits on pages and links allow. What is requested after that is for suggestions."""
         return self.stopped_by is None
+
+    @property
+    def needs_every_body(self) -> bool:
+        """Whether the links stored for an unchanged page may not be all that this scan would find in it."""
+        return self.options.render or self.customisation.sees_responses
 
     def notes(self) -> list[str]:
         """What the reader must know that the stored facts do not tell."""
@@ -99,8 +121,8 @@ class Scan:
         return self.robots.troubles() if self.options.robots else {}
 
     def save(self) -> None:
-        """After a failure, the facts in hand may be half of a whole, and are dropped."""
-        if self.failure is None:
+        """Commits the store, unless the crawl has failed: the facts in hand may then be partial."""
+        if self.failure is None or self.report:
             progress = self.store.scan.progress
             progress.requests, progress.back_off = self.network.requests_sent, self.network.hosts.back_off()
             progress.unread_robots = {
@@ -114,4 +136,4 @@ class Scan:
         if isinstance(error, sqlite3.OperationalError) or type(error) is sqlite3.DatabaseError:
             self.failure = database.explain(self.options.out, error)
         else:
-            self.failure = as_scan_error(error)
+            self.failure = as_scan_error(error, self.customisation.modules)

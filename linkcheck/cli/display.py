@@ -3,13 +3,16 @@
 import os
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from linkcheck.formats import terminal
 from linkcheck.formats.terminal import Line
-from linkcheck.items import LiveProgress
+
+if TYPE_CHECKING:  # it brings Scrapy, which only a scan needs
+    from linkcheck.extensions.progress import LiveProgress
 
 _RATE_SECONDS = 5
 
@@ -38,7 +41,7 @@ def piped_output() -> Iterator[None]:
 
 
 @contextmanager
-def live_progress(progress: LiveProgress, wanted: bool) -> Iterator[None]:
+def live_progress(read_progress: "Callable[[], LiveProgress]", wanted: bool) -> Iterator[None]:
     if not (wanted and sys.stderr.isatty()):
         yield
         return
@@ -46,10 +49,10 @@ def live_progress(progress: LiveProgress, wanted: bool) -> Iterator[None]:
     from rich.live import Live
     from rich.spinner import Spinner
 
-    spinner, meter = Spinner("dots"), Meter(progress)
+    spinner, meter = Spinner("dots"), Meter()
 
     def frame() -> Spinner:
-        spinner.update(text=meter.describe(monotonic()))
+        spinner.update(text=meter.describe(read_progress(), monotonic()))
         return spinner
 
     with Live(
@@ -62,12 +65,10 @@ def live_progress(progress: LiveProgress, wanted: bool) -> Iterator[None]:
 
 
 class Meter:
-    def __init__(self, progress: LiveProgress) -> None:
-        self._progress = progress
+    def __init__(self) -> None:
         self._samples: deque[tuple[float, int]] = deque()
 
-    def describe(self, now: float) -> str:
-        progress = self._progress
+    def describe(self, progress: "LiveProgress", now: float) -> str:
         if progress.is_reporting:
             return "Writing the report"
         self._samples.append((now, progress.checked))

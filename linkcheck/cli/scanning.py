@@ -10,12 +10,13 @@ from time import monotonic
 from linkcheck.cli import display
 from linkcheck.cli.config import options_from
 from linkcheck.core.errors import ScanError
+from linkcheck.extensions.progress import ProgressReader
 from linkcheck.formats import as_github, as_markdown, terminal
 from linkcheck.formats.terminal import Line
 from linkcheck.formats.view import Report
-from linkcheck.items import LiveProgress
 from linkcheck.options import OPTIONS, Given, Options, going_on
 from linkcheck.runner import new_process, run_scan
+from linkcheck.scan import Front
 from linkcheck.verdicts.failing import exit_status
 
 _ROWS_ON_A_TERMINAL, _ROWS_IN_A_LOG = 20, 1000
@@ -23,7 +24,7 @@ _ROWS_ON_A_TERMINAL, _ROWS_IN_A_LOG = 20, 1000
 
 def scan(flags: Given, config: Path | None, debug: bool) -> int:
     """Returns the exit status. Raises ScanError."""
-    began, options, progress = monotonic(), options_from(flags, config), LiveProgress()
+    began, options, progress = monotonic(), options_from(flags, config), ProgressReader()
     lines: list[Line] = []
     reports: list[Report] = []
 
@@ -36,8 +37,8 @@ def scan(flags: Given, config: Path | None, debug: bool) -> int:
         lines.extend(terminal.detailed_lines(report, options.out, monotonic() - began, most_rows))
 
     try:
-        with display.live_progress(progress, wanted=not debug):
-            run_scan(new_process(debug), options, on_report, progress)
+        with display.live_progress(progress.read, wanted=not debug):
+            run_scan(new_process(debug), Front(options, on_report, wants_items=False), progress.attach)
     except ScanError as failure:
         logging.getLogger("linkcheck").debug("The cause:", exc_info=failure)
         raise

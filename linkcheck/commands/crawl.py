@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import re
 import shlex
 import sys
 from collections import defaultdict
@@ -10,6 +11,7 @@ from time import monotonic
 from typing import TextIO
 
 from scrapy.commands import crawl
+from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 
 from linkcheck.core.errors import NO_SCAN, ScanError
@@ -18,6 +20,10 @@ from linkcheck.formats import terminal
 from linkcheck.formats.view import Report
 from linkcheck.options import Options, going_on
 from linkcheck.runner import run_scan
+from linkcheck.scan import Front, Scan
+from linkcheck.spiders.site import SiteSpider
+
+_MAY_HOLD_A_SECRET = re.compile(r"SECRET|PASS|KEY|TOKEN|HEADERS|AUTH|PROXY|URI|URL|FEEDS")
 
 logger = logging.getLogger("linkcheck")
 
@@ -35,11 +41,16 @@ class Command(crawl.Command):
             opts.spargs[name.strip()].append(value)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        if args != ["site"]:
+        assert self.settings and self.crawler_process
+        spiders = self.crawler_process.spider_loader
+        if len(args) != 1 or args[0] not in spiders.list():
             raise UsageError("the spider is called site: scrapy crawl site -a start=https://example.com")
-        assert self.settings
+        if not issubclass(spiders.load(args[0]), SiteSpider):
+            opts.spargs = {name: values[-1] for name, values in opts.spargs.items()}
+            super().run(args, opts)
+            return
         try:
-            summary = self._scan(opts)
+            summary = self._scan(args[0], opts)
         except ScanError as failure:
             logger.debug("The cause:", exc_info=failure)
             self._say([str(failure)], sys.stderr, logging.ERROR)
@@ -50,7 +61,7 @@ class Command(crawl.Command):
             )
             self._say(summary, sys.stderr if piped else sys.stdout, logging.WARNING)
 
-    def _scan(self, opts: argparse.Namespace) -> list[str]:
+    def _scan(self, spider: str, opts: argparse.Namespace) -> list[str]:
         assert self.crawler_process
         job = opts.spargs.pop("_job", [None])[0]
         if lease := opts.spargs.get("lease"):
@@ -58,15 +69,23 @@ class Command(crawl.Command):
 
             run_job(self.crawler_process, lease[0])
             return ["The job has ended, and the application has all that it found."]
-        options, began = Options.parse(opts.spargs), monotonic()
-        summary: list[str] = []
+        crawlers: list[Crawler] = []
+        began, summary = monotonic(), list[str]()
 
         def summarise(report: Report) -> None:
+            options = Scan.of(crawlers[0]).options
             summary.extend(text for _, text in terminal.lines(report, options.out, monotonic() - began))
             if not report.summary.complete:
-                summary.append(f"To go on: {_next_command(opts, options, report.summary.stopped_by)}")
+                summary.append(f"To go on: {_next_command(spider, opts, options, report.summary.stopped_by)}")
 
-        run_scan(self.crawler_process, options, summarise, job=job)
+        arguments = {name: values[0] if len(values) == 1 else values for name, values in opts.spargs.items()}
+        run_scan(
+            self.crawler_process,
+            Front(on_report=summarise),
+            crawlers.append,
+            spider,
+            arguments | {"_job": job},
+        )
         return summary
 
     def _say(self, lines: list[str], stream: TextIO, level: int) -> None:
@@ -75,10 +94,12 @@ class Command(crawl.Command):
             logger.log(level, "\n".join(map(terminal.printable, lines)))
 
 
-def _next_command(opts: argparse.Namespace, options: Options, stopped_by: str | None) -> str:
-    words = ["scrapy", "crawl", "site"]
+def _next_command(spider: str, opts: argparse.Namespace, options: Options, stopped_by: str | None) -> str:
+    words = ["scrapy", "crawl", spider]
     for name, value in going_on(opts.spargs, options, stopped_by):
         words += ["-a", f"{name}={value}"]
+    for name, _, value in (setting.partition("=") for setting in opts.set):
+        words += ["-s", f"{name}={'***' if _MAY_HOLD_A_SECRET.search(name) else value}"]
     for flag, feeds in (("-o", opts.output), ("-O", opts.overwrite_output)):
         words += [word for feed in feeds or () for word in (flag, hide_password(feed))]
     return shlex.join(words)

@@ -1,6 +1,8 @@
 """The error that users see."""
 
 import errno
+import traceback
+from collections.abc import Set
 
 NO_SCAN = 2  # the exit status
 OUT_OF_DESCRIPTORS = (errno.EMFILE, errno.ENFILE)
@@ -16,14 +18,28 @@ class StartError(ScanError):
         self.cause = cause
 
 
-def as_scan_error(error: BaseException) -> ScanError:
+def as_scan_error(error: BaseException, users_modules: Set[str] = frozenset()) -> ScanError:
     if isinstance(error, ScanError):
         return error
     if isinstance(error, OSError) and error.errno in OUT_OF_DESCRIPTORS:
         return ScanError("This process may open too few files: raise the limit, as with ulimit -n 1024.")
-    crash = ScanError(
-        f"linkcheck failed on an internal error ({type(error).__name__}: {str(error)[:200]}): "
-        "please report it, with the traceback that --debug prints (or -L DEBUG, for scrapy crawl)."
-    )
+    what = f"{type(error).__name__}: {str(error)[:200]}"
+    if place := _place_in(users_modules, error):
+        crash = ScanError(f"The scan failed in {place} ({what}): -L DEBUG prints the traceback.")
+    else:
+        crash = ScanError(
+            f"linkcheck failed on an internal error ({what}): "
+            "please report it, with the traceback that --debug prints (or -L DEBUG, for scrapy crawl)."
+        )
     crash.__cause__ = error
     return crash
+
+
+def _place_in(modules: Set[str], error: BaseException) -> str | None:
+    """The last function of these modules that the error has passed."""
+    places = [
+        f"{frame.f_globals['__name__']}.{frame.f_code.co_qualname}"
+        for frame, _ in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__") in modules
+    ]
+    return places[-1] if places else None

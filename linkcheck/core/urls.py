@@ -38,6 +38,14 @@ def resolve(raw: str, base: str, encoding: str = "utf-8") -> str | None:
     return _join(_deciding_part(base, raw), raw)
 
 
+def normalise(url: str) -> str | None:
+    """As a browser would send it. None unless it is a whole http(s) address."""
+    try:
+        return _join(url, url)
+    except ValueError:
+        return None
+
+
 def _deciding_part(base: str, raw: str) -> str:
     """As little of `base` as `raw` depends on, so that pages share the cached result."""
     if raw.startswith(("/", "http://", "https://")):

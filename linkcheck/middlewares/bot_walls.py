@@ -1,17 +1,19 @@
-"""Marks an answer that comes from a bot wall and not from the address, before others act on its status."""
+"""Marks a response that comes from a bot wall, before other middlewares act on its status."""
+
+from scrapy import Request
 
 from linkcheck.core import content
 from linkcheck.core.facts import Fault
-from linkcheck.middlewares.base import ScanMiddleware
-from linkcheck.transport.messages import Check, Reply
+from linkcheck.middlewares.base import ExchangeMiddleware
+from linkcheck.transport.exchange import Exchange
+from linkcheck.transport.request_state import RequestState
 from linkcheck.verdicts.bot_walls import wall_in
 
 
-class BotWalls(ScanMiddleware):
-    def process_response(self, request: Check, response: Reply) -> Reply:
-        result = response.result
-        page = response.body if response.body and content.is_html(result.content_type) else b""
-        if wall := wall_in(response.fields, page, result.location):
+class BotWalls(ExchangeMiddleware):
+    async def process_exchange(self, request: Request, state: RequestState, exchange: Exchange) -> None:
+        result = exchange.result
+        page = exchange.body if exchange.body and content.is_html(result.content_type) else b""
+        if wall := wall_in(exchange.headers, page, result.location):
             result.fault, result.detail, result.location = Fault.BOT_WALL, wall, None
-            response.body_format = None
-        return response
+            exchange.body_format = None

@@ -4,16 +4,18 @@ import asyncio
 from enum import Enum, auto
 from time import monotonic
 
+from scrapy import Request
 from scrapy.crawler import Crawler
 
 from linkcheck.core.facts import NO_CONNECTION, Fault, Skip
 from linkcheck.core.urls import Parts, is_this_machine
-from linkcheck.middlewares.base import ScanMiddleware
-from linkcheck.transport.messages import Check, Reply, SkippedError
+from linkcheck.middlewares.base import ExchangeMiddleware
+from linkcheck.transport.exchange import Exchange
+from linkcheck.transport.request_state import RequestState, SkippedError
 
 MAX_WAIT_SECONDS = 15
 _SUSPECT = NO_CONNECTION | {Fault.TIMEOUT, Fault.RESET}
-_WITNESSES = 3
+_MOST_CONTROLS = 3
 
 
 class _Network(Enum):
@@ -22,62 +24,64 @@ class _Network(Enum):
     DOWN = auto()
 
 
-class NetworkOutage(ScanMiddleware):
-    """A *witness* is an origin that answered earlier. If none can be reached now, the fault is no link's."""
+class NetworkOutage(ExchangeMiddleware):
+    """Tries the origins that answered earlier. If none can be reached now, the fault is not the link's."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._own: dict[Parts, float] = {}  # when each last answered
         self._others: dict[Parts, float] = {}  # the same for the latest few
-        self._enquiries: dict[frozenset[Parts], asyncio.Task[_Network]] = {}
+        self._checks: dict[frozenset[Parts], asyncio.Task[_Network]] = {}
         self._down: set[frozenset[Parts]] = set()
 
-    async def process_response(self, request: Check, response: Reply) -> Check | Reply:
-        if response.status:
-            if response.sent:
-                self._note_result(request)
-        elif response.result.fault in _SUSPECT and self.scan.started and not request.is_control:
-            witnesses = self._witnesses(request.origin)
-            if witnesses and max(witnesses.values()) < response.sent_at:
-                network = await self._enquire(frozenset(witnesses))
-                if network is _Network.DOWN or (network is _Network.CAME_BACK and request.outages):
+    async def process_exchange(
+        self, request: Request, state: RequestState, exchange: Exchange
+    ) -> Request | None:
+        if exchange.status:
+            if exchange.sent:
+                self._note_result(state)
+        elif exchange.result.fault in _SUSPECT and self.scan.started and not state.is_control:
+            controls = self._controls(state.origin)
+            if controls and max(controls.values()) < exchange.sent_at:
+                network = await self._check_network(frozenset(controls))
+                if network is _Network.DOWN or (network is _Network.CAME_BACK and state.outages):
                     raise SkippedError(Skip.OFFLINE)
                 if network is _Network.CAME_BACK:
-                    request.outages += 1
+                    state.outages += 1
                     return request
-        return response
+        return None
 
-    def _note_result(self, request: Check) -> None:
-        if self.scan.scope.is_own(request.url):
-            self._own[request.origin] = monotonic()
+    def _note_result(self, state: RequestState) -> None:
+        if self.scope.is_own(state.url):
+            self._own[state.origin] = monotonic()
             return
-        self._others.pop(request.origin, None)
-        self._others[request.origin] = monotonic()
-        if len(self._others) > _WITNESSES:
+        self._others.pop(state.origin, None)
+        self._others[state.origin] = monotonic()
+        if len(self._others) > _MOST_CONTROLS:
             del self._others[next(iter(self._others))]
 
-    def _witnesses(self, failed: Parts) -> dict[Parts, float]:
+    def _controls(self, failed: Parts) -> dict[Parts, float]:
         if failed in self._own:  # that is for site_outage.py
             return {}
         others = {origin: when for origin, when in self._others.items() if origin.host != failed.host}
-        # One host may go down by itself, so the site is a witness too, unless it needs no network.
+        # One host may go down by itself, so the site is tried too, unless it needs no network.
         own = {origin: when for origin, when in self._own.items() if not is_this_machine(origin.host)}
         return others if len(others) > 1 else others | own
 
-    async def _enquire(self, witnesses: frozenset[Parts]) -> _Network:
-        if witnesses not in self._enquiries:
-            task = self._enquiries[witnesses] = asyncio.create_task(self._wait_for(witnesses))
+    async def _check_network(self, controls: frozenset[Parts]) -> _Network:
+        if controls not in self._checks:
+            task = self._checks[controls] = asyncio.create_task(self._wait_for(controls))
             # For a second, the same answer serves all who ask.
-            task.add_done_callback(lambda _: task.get_loop().call_later(1, self._enquiries.pop, witnesses))
-        return await self._enquiries[witnesses]
+            task.add_done_callback(lambda _: task.get_loop().call_later(1, self._checks.pop, controls))
+        return await self._checks[controls]
 
-    async def _wait_for(self, witnesses: frozenset[Parts]) -> _Network:
+    async def _wait_for(self, controls: frozenset[Parts]) -> _Network:
         began, network = monotonic(), _Network.UP
-        while not any(await asyncio.gather(*map(self.scan.network.accepts_connections, witnesses))):
-            if witnesses in self._down or monotonic() - began > MAX_WAIT_SECONDS:
-                self._down.add(witnesses)
+        while not any(await asyncio.gather(*map(self.network.accepts_connections, controls))):
+            if controls in self._down or monotonic() - began > MAX_WAIT_SECONDS:
+                self._down.add(controls)
                 return _Network.DOWN
             network = _Network.CAME_BACK
             await asyncio.sleep(1)
-        self._down.discard(witnesses)
+        self._down.discard(controls)
         return network

@@ -1,14 +1,17 @@
 """Asks whether a page has changed since the last scan, and if it has not, hands on the links stored then."""
 
+from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
+from scrapy.http import Response
 
 from linkcheck import __version__
 from linkcheck.core import content
 from linkcheck.core.facts import Need, Result
 from linkcheck.middlewares.base import ScanMiddleware
 from linkcheck.store.store import EarlierScan
-from linkcheck.transport.messages import Check, Reply
+from linkcheck.transport.request_state import RequestState, state_of
+from linkcheck.transport.responses import exchange_for
 
 _HOLDS_LINKS = Need.PAGE | Need.STYLESHEET | Need.SITEMAP
 
@@ -17,34 +20,39 @@ class Revalidate(ScanMiddleware):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         store = self.scan.store
-        # Another version or mode may find other links in the same bytes, and scripts may draw other ones.
+        # Another version or mode may find other links in the same bytes.
         self._earlier = [
             scan
             for scan in store.earlier_facts()
             if (scan.record.version, scan.record.mode) == (__version__, store.scan.mode)
         ]
-        if not self._earlier or self.scan.options.render:
+        if not self._earlier or self.scan.needs_every_body:
             raise NotConfigured
 
-    def process_request(self, request: Check) -> None:
-        if request.reading & _HOLDS_LINKS and (found := self._find(request)):
-            request.extra_headers["If-None-Match"] = found[1].etag
+    async def process_request(self, request: Request) -> None:
+        state = state_of(request)
+        if state and state.reading & _HOLDS_LINKS and (found := self._find(state)):
+            request.headers["If-None-Match"] = found[1].etag
+        elif state and not state.fixed_method:
+            request.headers.pop("If-None-Match", None)  # from an earlier try
 
-    def process_response(self, request: Check, response: Reply) -> Reply:
-        was_conditional = request.extra_headers.pop("If-None-Match", None)
-        if was_conditional and response.status == 304 and (found := self._find(request)):
+    async def process_response(self, request: Request, response: Response) -> Response:
+        state = state_of(request)
+        is_unchanged = response.status == 304 and "If-None-Match" in request.headers
+        if state and is_unchanged and (found := self._find(state)):
             scan, known = found
-            result = response.result
+            exchange = exchange_for(request, state, response, self.network)
+            result = exchange.result
             result.status, result.fault = known.status, None
             result.content_type, result.etag = known.content_type, known.etag
-            response.body_format = content.format_of(request.reading, known.content_type)
-            response.unchanged = scan.documents.of(request.url)
+            exchange.body_format = content.format_of(state.reading, known.content_type)
+            exchange.stored_document = scan.documents.of(state.url)
         return response
 
-    def _find(self, request: Check) -> tuple[EarlierScan, Result] | None:
+    def _find(self, state: RequestState) -> tuple[EarlierScan, Result] | None:
         for scan in self._earlier:
-            known = scan.addresses.result_of(request.url)
-            is_same = known and (known.url, known.anonymous) == (request.url, request.anonymous)
-            if known and is_same and known.etag and not request.reading & ~known.read_for:
+            known = scan.addresses.result_of(state.url)
+            is_same = known and (known.url, known.anonymous) == (state.url, state.anonymous)
+            if known and is_same and known.etag and not state.reading & ~known.read_for:
                 return scan, known
         return None

@@ -5,14 +5,16 @@ import secrets
 from enum import Enum, auto
 from time import monotonic
 
+from scrapy import Request
 from scrapy.crawler import Crawler
 
 from linkcheck.core import urls
 from linkcheck.core.facts import NO_CONNECTION, Need, Skip
 from linkcheck.middlewares import network_outage
-from linkcheck.middlewares.base import ScanMiddleware
+from linkcheck.middlewares.base import ExchangeMiddleware
+from linkcheck.transport.exchange import Exchange
 from linkcheck.transport.fetch import send
-from linkcheck.transport.messages import Check, Reply, SkippedError
+from linkcheck.transport.request_state import RequestState, SkippedError, state_of
 
 _RUN = 4  # addresses that fail in a row, after which the site is checked at once
 _MOST_OUTAGES = 3  # for one address
@@ -24,7 +26,7 @@ class _Site(Enum):
     DOWN = auto()
 
 
-class SiteOutage(ScanMiddleware):
+class SiteOutage(ExchangeMiddleware):
     """Before a failure stands, asks for the start page again. If that fails too, the scan waits."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -33,34 +35,33 @@ class SiteOutage(ScanMiddleware):
         self._check: asyncio.Task[_Site] | None = None
         self._is_waiting = self._is_down = False
 
-    async def process_request(self, request: Check) -> None:
-        is_in_doubt = (self._is_waiting or self._is_down) and self._applies_to(request)
-        if is_in_doubt and await self._state() is _Site.DOWN:
-            raise SkippedError(Skip.OFFLINE)
+    async def process_request(self, request: Request) -> None:
+        state = state_of(request)
+        if state and (self._is_waiting or self._is_down or state.outages) and self._applies_to(state):
+            is_down = (self._is_waiting or self._is_down) and await self._site_state() is _Site.DOWN
+            if is_down or state.outages > _MOST_OUTAGES:
+                raise SkippedError(Skip.OFFLINE)
 
-    async def process_response(self, request: Check, response: Reply) -> Check | Reply:
-        if not _has_failed(response):
-            if self._failing and self._applies_to(request):
+    async def process_exchange(
+        self, request: Request, state: RequestState, exchange: Exchange
+    ) -> Request | None:
+        if not _has_failed(exchange):
+            if self._failing and self._applies_to(state):
                 self._failing.clear()
-            return response
-        if not self._applies_to(request):
-            return response
-        self._failing.add(request.url)
-        may_be_final = request.retries_are_over or request.retries or not response.status
-        if not (may_be_final or len(self._failing) >= _RUN):
-            return response
-        state = await self._state()
-        if state is _Site.UP:
-            return response
-        if state is _Site.DOWN or request.outages == _MOST_OUTAGES:
-            raise SkippedError(Skip.OFFLINE)
-        request.outages += 1
-        return request
+            return None
+        if not self._applies_to(state):
+            return None
+        self._failing.add(state.url)
+        may_be_final = state.retries_are_over or state.retries or not exchange.status
+        if not (may_be_final or len(self._failing) >= _RUN) or await self._site_state() is _Site.UP:
+            return None
+        state.outages += 1
+        return request  # which is skipped above, if the site is still down
 
-    def _applies_to(self, request: Check) -> bool:
-        return self.scan.started and not request.is_control and self.scan.scope.is_own(request.url)
+    def _applies_to(self, state: RequestState) -> bool:
+        return self.scan.started and not state.is_control and self.scope.is_own(state.url)
 
-    async def _state(self) -> _Site:
+    async def _site_state(self) -> _Site:
         if self._is_down:
             return _Site.DOWN
         if self._check is None:
@@ -89,12 +90,12 @@ class SiteOutage(ScanMiddleware):
         return state
 
     def _slow_down(self) -> None:
-        host = self.scan.network.hosts[urls.parts_of(self.scan.scope.start_page or "").host]
+        host = self.hosts[urls.parts_of(self.scope.start_page or "").host]
         host.pause(monotonic(), None, most_pauses=_MOST_OUTAGES, news=True)
 
     async def _works(self) -> bool:
         """A cache may still have the start page, but none has an address that was never asked."""
-        scope, made_up = self.scan.scope, f"{self.scan.scope.root}{self.scan.store.scan.made_up_name}"
+        scope, made_up = self.scope, f"{self.scope.root}{self.scan.store.scan.made_up_name}"
         assert scope.start_page
         controls = [scope.start_page]
         if (
@@ -104,12 +105,12 @@ class SiteOutage(ScanMiddleware):
         ):
             controls.append(made_up + secrets.token_hex(4))
         for url in controls:
-            request = Check(url, Need.UNLINKED | Need.NAMED | Need.GET)
-            request.is_control = request.retries_are_over = request.alone = True
-            if _has_failed(await send(self.crawler, request)):
+            needs = Need.UNLINKED | Need.NAMED | Need.GET
+            control = RequestState(url, needs, is_control=True, retries_are_over=True, alone=True)
+            if _has_failed(await send(self.crawler, control.to_request())):
                 return False
         return True
 
 
-def _has_failed(reply: Reply) -> bool:
-    return reply.result.suggests_overload or reply.result.fault in NO_CONNECTION
+def _has_failed(exchange: Exchange) -> bool:
+    return exchange.result.suggests_overload or exchange.result.fault in NO_CONNECTION

@@ -12,8 +12,8 @@ from scrapy import signals
 from scrapy.crawler import Crawler, CrawlerProcessBase
 
 from linkcheck.core.errors import as_scan_error
+from linkcheck.extensions.progress import ProgressReader
 from linkcheck.formats.view import Report
-from linkcheck.items import LiveProgress
 from linkcheck.node import records, wire
 from linkcheck.node.client import Client
 from linkcheck.node.outbox import BEAT_SECONDS, Outbox
@@ -21,7 +21,7 @@ from linkcheck.node.wire import Kind
 from linkcheck.options import Options
 from linkcheck.ranking.records import Attempt, RankingJob
 from linkcheck.runner import run_ranking_jobs, run_scan
-from linkcheck.scan import Scan
+from linkcheck.scan import Front, Scan
 from linkcheck.store import journal
 
 
@@ -37,7 +37,7 @@ class _Job:
     def __init__(self, client: Client, folder: Path) -> None:
         self._client = client
         self._folder = folder
-        self._progress = LiveProgress()
+        self._progress = ProgressReader()
         self._can_be_stopped = self._has_crashed = False
         self._crawler: Crawler | None = None
         self._last_batch: tuple[Kind, Any] = (Kind.RELEASE, None)
@@ -69,7 +69,7 @@ class _Job:
         if orders["rules"]:
             given["rules"] = self._folder / "rules.toml"
             given["rules"].write_text(orders["rules"], "utf-8")
-        run_scan(process, Options.parse(given), self._send_report, self._progress, prepare=self._attach)
+        run_scan(process, Front(Options.parse(given), self._send_report, wants_items=False), self._attach)
 
     def _measure(self, process: CrawlerProcessBase, orders: dict[str, Any]) -> None:
         """An attempt is short, and its passes belong together, so another node would begin it afresh."""
@@ -85,6 +85,7 @@ class _Job:
 
     def _attach(self, crawler: Crawler) -> None:
         self._crawler = crawler
+        self._progress.attach(crawler)
         crawler.signals.connect(self._opened, signals.spider_opened)
 
     def _opened(self) -> None:
@@ -93,12 +94,12 @@ class _Job:
 
     @property
     def _was_interrupted(self) -> bool:
-        has_begun = self._crawler and self._crawler.spider
+        has_begun = self._crawler and hasattr(self._crawler.spider, "scan")
         return bool(has_begun and self._scan.was_interrupted and not self._has_crashed)
 
     def _stop(self) -> None:
         """As Ctrl-C does, and only once. It is called from the outbox's thread."""
-        if self._can_be_stopped and not self._progress.is_reporting:
+        if self._can_be_stopped and not self._progress.read().is_reporting:
             self._can_be_stopped = False
             os.kill(os.getpid(), signal.SIGINT)
 
@@ -109,11 +110,11 @@ class _Job:
 
     async def _keep_sending_facts(self) -> None:
         scan = self._scan
-        while not (scan.failure or self._progress.is_reporting):
+        while not (scan.failure or scan.is_closed or self._progress.read().is_reporting):
             if self._outbox.failure:  # perhaps from before the scan could be stopped
                 self._stop()
             try:
-                if scan.started and not scan.job:
+                if scan.is_crawling and scan.front.on_report:  # a ranking keeps no store
                     self._send_facts()
             except Exception as error:
                 self._has_crashed = True

@@ -11,7 +11,7 @@ from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any
 
-from linkcheck.items import LiveProgress
+from linkcheck.extensions.progress import ProgressReader
 from linkcheck.node import wire
 from linkcheck.node.client import Client
 
@@ -20,7 +20,7 @@ BEAT_SECONDS = 1
 
 class Outbox:
     def __init__(
-        self, client: Client, folder: Path, progress: LiveProgress, stop_the_job: Callable[[], None]
+        self, client: Client, folder: Path, progress: ProgressReader, stop_the_job: Callable[[], None]
     ) -> None:
         self._client = client
         self._folder = folder
@@ -71,6 +71,6 @@ class Outbox:
         return answer
 
     def _beat(self) -> None:
-        if self._client.ask("progress", wire.pack(asdict(self._progress)))["cancel"]:
+        if self._client.ask("progress", wire.pack(asdict(self._progress.read())))["cancel"]:
             self.is_cancelled = True
             self._stop_the_job()

@@ -1,1 +1,1 @@
-"""Item pipelines: facts go into the store, and the report comes out."""
+"""Item pipelines: the report's rows pass through them, and its files are written at their close."""

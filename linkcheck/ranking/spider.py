@@ -1,11 +1,10 @@
-"""Steers the spider through a ranking's sample, twice, in place of the whole site."""
+"""The ranking's spider: checks a sample of a site's addresses, twice."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import AsyncGenerator, Iterable, Iterator
 from contextlib import suppress
 from time import time
-
-from scrapy.crawler import Crawler
+from typing import Any
 
 from linkcheck.core import content, urls
 from linkcheck.core.chains import Chain, follow
@@ -13,13 +12,12 @@ from linkcheck.core.errors import StartError
 from linkcheck.core.facts import Need
 from linkcheck.extract.document import Document, Invalid
 from linkcheck.formats.view import WHY_NOT_CHECKED
-from linkcheck.items import Checked
 from linkcheck.ranking import method
 from linkcheck.ranking.records import RankingJob, Sample, Seen, for_the_public
 from linkcheck.robots.rules import Robots
-from linkcheck.scan import Scan
-from linkcheck.scheduler.scheduler import Dispatcher
+from linkcheck.scheduler.recorder import Checked
 from linkcheck.soft404 import landings
+from linkcheck.spiders.site import SiteSpider
 from linkcheck.verdicts.judge import Decision, Judge
 
 _SAMPLED = Need.LINKED | Need.UNLINKED
@@ -27,23 +25,25 @@ _INLINE = "data:"  # in place of an icon's address
 _MOST_TRIED = 3  # of the sitemaps or icons that a site names
 
 
-class Sampler:
-    def __init__(
-        self, scan: Scan, job: RankingJob, dispatcher: Dispatcher, check_all: Callable[[], Awaitable[None]]
-    ) -> None:
-        """`check_all` empties the frontier."""
-        self._scan = scan
-        self._job = job
-        self._dispatcher = dispatcher
-        self._check_all = check_all
+class SampleSpider(SiteSpider):
+    """Fills in its job's attempt, and makes no report."""
+
+    name = "sample"
+
+    def __init__(self, /, ranking_job: RankingJob, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._ranking_job = ranking_job
         self._began = asyncio.get_running_loop().time()
         self._robots = Robots()
         self._links: dict[str, dict[str, bool]] = {}  # by page: its addresses, and whether each is a page
         self._icons: dict[str, list[str]] = {}  # by page
 
-    def take_links(self, item: Checked) -> None:
-        """They go to the sample, and not to the frontier."""
-        if document := item.document:
+    def report_rows(self) -> Iterator[dict[str, Any]]:
+        return iter(())
+
+    def before_recording(self, checked: Checked) -> None:
+        """A page's links go to the sample, and not to the frontier."""
+        if document := checked.document:
             self._links[document.url] = dict(self._own_links(document))
             self._icons[document.url] = list(_icons_of(document))
             document.links.clear()
@@ -51,25 +51,29 @@ class Sampler:
     def _own_links(self, document: Document) -> Iterable[tuple[str, bool]]:
         for source in sorted(document.links, key=lambda source: source.needs & Need.PAGE):
             for url in filter(None, document.addresses(source)):
-                if not (isinstance(url, Invalid) or source.acts) and self._scan.scope.is_own(url):
+                if not (isinstance(url, Invalid) or source.acts) and self.scan.scope.is_own(url):
                     yield url, bool(source.needs & Need.PAGE) and not content.names_a_file(url)
 
-    async def measure(self, crawler: Crawler) -> None:
-        """Once the home page is open. If the deadline ends the second pass, what it has seen counts."""
-        attempt, home = self._job.attempt, self._scan.scope.start_page
+    async def phases(self) -> AsyncGenerator[None]:
+        """Draws the sample and checks it twice. A second pass that the deadline ends still counts."""
+        attempt, home = self._ranking_job.attempt, self.scan.scope.start_page
         assert home
         attempt.error = "Its time ran out before the second pass."
         self._require_the_site(home)
-        self._scan.scope.external = False
-        if isinstance(robots := await self._scan.robots.of(urls.origin_of(home), crawler), Robots):
+        self.scan.scope.external = False
+        if isinstance(robots := await self.scan.robots.of(urls.origin_of(home), self.crawler), Robots):
             self._robots = robots
         if attempt.sample is None or attempt.sample.home != method.home_of(home):
-            attempt.sample = await self._draw(home)
+            pages = self._draw_pages(home)
+            for _ in self._check(pages, _SAMPLED | Need.PAGE, until=method.PAGES_UNTIL):
+                yield
+            attempt.sample = self._draw_sample(home, pages)
 
         extras = self._extras(home)
         for url in (url for each in extras.values() for url in each if url != _INLINE):
-            self._scan.frontier.want(url, Need.UNLINKED, depth=0)
-        await self._check(attempt.sample.addresses, _SAMPLED, until=method.FIRST_PASS_UNTIL)
+            self.scan.frontier.want(url, Need.UNLINKED, depth=0)
+        for _ in self._check(attempt.sample.addresses, _SAMPLED, until=method.FIRST_PASS_UNTIL):
+            yield
         attempt.first = self._seen(attempt.sample.addresses)
         attempt.found = {name: any(map(self._exists, each)) for name, each in extras.items()}
         attempt.found["robots_txt"] = self._robots.exists
@@ -77,22 +81,32 @@ class Sampler:
         if method.deserves_a_second_pass(attempt.first):
             await asyncio.sleep(method.PAUSE_SECONDS)
             attempt.error = ""
-            await self._second_pass([url for url, seen in attempt.first.items() if seen.outcome != "other"])
+            verified, began = (
+                [url for url, seen in attempt.first.items() if seen.outcome != "other"],
+                int(time()),
+            )
+            self.scan.frontier.ask_again([url for each in verified for url in self._chain_of(each).urls])
+            try:
+                for _ in self.check_all():
+                    yield
+            finally:
+                attempt.second = self._seen(verified, since=began)
         attempt.error = ""
 
     def _require_the_site(self, home: str) -> None:
         """Raises StartError."""
-        start, site = self._scan.options.start.url, urls.site_of(home)
-        text = self._scan.store.documents.text_of(home)
+        start, site = self.scan.options.start.url, urls.site_of(home)
+        text = self.scan.store.documents.text_of(home)
         if (text and text.for_sale) or (site != urls.site_of(start) and landings.is_domain_market(home)):
             raise StartError(start, "the domain is parked or for sale", "leave it out")
-        if site != urls.site_of(start) and (objection := self._job.objection_to_site(home)):
+        if site != urls.site_of(start) and (objection := self._ranking_job.objection_to_site(home)):
             raise StartError(start, f"it leads to {site}, {objection}", "leave it out")
 
-    async def _draw(self, home: str) -> Sample:
+    def _draw_pages(self, home: str) -> list[str]:
         linked = [url for url, is_page in self._links[home].items() if is_page and url != home]
-        pages = method.draw(filter(self._robots.allows, linked), method.MORE_PAGES)
-        await self._check(pages, _SAMPLED | Need.PAGE, until=method.PAGES_UNTIL)
+        return method.draw(filter(self._robots.allows, linked), method.MORE_PAGES)
+
+    def _draw_sample(self, home: str, pages: list[str]) -> Sample:
         read = [home, *(self._chain_of(url).final_url for url in pages)]
         holders = {url: page for page in reversed(read) for url in self._links.get(page, ())}
         drawn = method.draw(filter(self._robots.allows, holders), method.ADDRESSES)
@@ -114,30 +128,23 @@ class Sampler:
 
     def _exists(self, url: str) -> bool:
         """One that is in the page itself, or on another host, is taken on trust."""
-        if url == _INLINE or not self._scan.scope.is_own((chain := self._chain_of(url)).final_url):
+        if url == _INLINE or not self.scan.scope.is_own((chain := self._chain_of(url)).final_url):
             return True
         return bool(chain.result and chain.result.works and not content.is_html(chain.result.content_type))
 
-    async def _second_pass(self, verified: list[str]) -> None:
-        began = int(time())
-        self._scan.frontier.ask_again([url for each in verified for url in self._chain_of(each).urls])
-        try:
-            await self._check_all()
-        finally:
-            self._job.attempt.second = self._seen(verified, since=began)
-
-    async def _check(self, wanted: Iterable[str], needs: int, until: float) -> None:
+    def _check(self, wanted: Iterable[str], needs: int, until: float) -> Iterator[None]:
         """`until` is a share of the deadline, after which no more requests begin."""
+        frontier = self.scan.frontier
         for url in wanted:
-            self._scan.frontier.want(url, needs, depth=1)
-        assert self._scan.options.deadline
-        ends_at = self._began + until * self._scan.options.deadline
-        timer = asyncio.get_running_loop().call_at(ends_at, setattr, self._dispatcher, "halted", True)
+            frontier.want(url, needs, depth=1)
+        assert self.scan.options.deadline
+        ends_at = self._began + until * self.scan.options.deadline
+        timer = asyncio.get_running_loop().call_at(ends_at, setattr, frontier, "is_halted", True)
         try:
-            await self._check_all()
+            yield from self.check_all()
         finally:
             timer.cancel()
-            self._dispatcher.halted = False
+            frontier.is_halted = False
 
     def _seen(self, sampled: Iterable[str], since: int = 0) -> dict[str, Seen]:
         seen = {}
@@ -162,12 +169,12 @@ class Sampler:
         return f"Not checked ({WHY_NOT_CHECKED[reason]})"
 
     def _decide(self, wanted: Iterable[str]) -> Iterable[tuple[str, Decision]]:
-        judge = Judge(self._scan.store, self._scan.scope)
-        for address in filter(None, map(self._scan.store.addresses.find, wanted)):
+        judge = Judge(self.scan.store, self.scan.scope)
+        for address in filter(None, map(self.scan.store.addresses.find, wanted)):
             yield address.url, judge.decide(address)
 
     def _chain_of(self, url: str) -> Chain:
-        return follow(url, self._scan.store.addresses.result_of)
+        return follow(url, self.scan.store.addresses.result_of)
 
 
 def _icons_of(document: Document) -> Iterable[str]:

@@ -7,7 +7,6 @@ from scrapy.settings import BaseSettings
 
 from linkcheck.core.errors import ScanError
 
-HANDLER = "browser"
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge")
 # The relay answers a page's requests. What Playwright cannot intercept, such as a WebSocket, must fail.
 _NO_NETWORK = [
@@ -31,7 +30,6 @@ def configure(settings: BaseSettings, pages_at_once: int) -> None:
         "handle_sigint": False,
     }
     ours = {
-        "DOWNLOAD_HANDLERS_BY_NAME": {HANDLER: "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"},
         "PLAYWRIGHT_LAUNCH_OPTIONS": launch,
         "PLAYWRIGHT_MAX_PAGES_PER_CONTEXT": pages_at_once,
         "PLAYWRIGHT_DEFAULT_NAVIGATION_TIMEOUT": 0,

@@ -7,6 +7,7 @@ from collections import OrderedDict
 from typing import NamedTuple
 
 from playwright.async_api import Request
+from scrapy import Request as ScrapyRequest
 from scrapy.crawler import Crawler
 
 from linkcheck.core import urls
@@ -14,9 +15,10 @@ from linkcheck.core.chains import MAX_HOPS
 from linkcheck.core.facts import Need, Skip
 from linkcheck.core.scope import Scope
 from linkcheck.signin.credentials import Credentials
+from linkcheck.transport.exchange import Exchange
 from linkcheck.transport.fetch import send
-from linkcheck.transport.messages import Check, Reply, SkippedError, as_text
 from linkcheck.transport.network import Network
+from linkcheck.transport.request_state import RequestState, SkippedError
 from linkcheck.verdicts import table as verdicts
 
 _KEPT_BYTES = 64 * 2**20
@@ -35,12 +37,13 @@ class Served(NamedTuple):
     body: bytes
 
     @classmethod
-    def of(cls, reply: Reply) -> "Served":
-        names = {name.lower() for name in reply.fields} - _NOT_SERVED
-        joined = {
-            name: ("\n" if name == "set-cookie" else ", ").join(reply.fields.getall(name)) for name in names
+    def of(cls, exchange: Exchange) -> "Served":
+        headers = {
+            name: (b"\n" if name == "set-cookie" else b", ").join(values).decode(errors="replace")
+            for spelt, values in exchange.headers.items()
+            if (name := spelt.decode(errors="replace").lower()) not in _NOT_SERVED
         }
-        return cls(reply.status, {name: as_text(value) for name, value in joined.items()}, reply.body)
+        return cls(exchange.status, headers, exchange.body)
 
 
 class Withheld(NamedTuple):
@@ -85,62 +88,62 @@ class Relay:
         if staging := Network.of(self._crawler).staging:
             url = staging.on_copy(url)
         for hops in range(MAX_HOPS + 1):
-            check = Check(url, Need.UNLINKED | Need.BROWSER, Need.BROWSER, body=body)
-            check.method, check.fixed_method, check.extra_headers = method, True, headers
-            check.anonymous = anonymous
-            reply = await self._send(check, needs)
-            if isinstance(reply, Withheld):
-                return reply
-            if not reply.result.location:
+            state = RequestState(url, Need.UNLINKED | Need.BROWSER, Need.BROWSER)
+            state.fixed_method, state.anonymous, state.retries_are_over = True, anonymous, method != "GET"
+            exchange = await self._send(state.to_request(method=method, headers=headers, body=body), needs)
+            if isinstance(exchange, Withheld):
+                return exchange
+            if not exchange.result.location:
                 is_moved_module = hops and request.resource_type == "script" and "Origin" in headers
                 return (
-                    _forwarding(reply)
-                    if is_moved_module and _RELATIVE_IMPORT.search(reply.body)
-                    else Served.of(reply)
+                    _forwarding(exchange)
+                    if is_moved_module and _RELATIVE_IMPORT.search(exchange.body)
+                    else Served.of(exchange)
                 )
-            if reply.status not in (307, 308):
+            if exchange.status not in (307, 308):
                 method, body = "GET", b""
-            if urls.origin_of(reply.result.location) != urls.origin_of(url):
+            if urls.origin_of(exchange.result.location) != urls.origin_of(url):
                 headers = {name: value for name, value in headers.items() if name not in _FOR_ONE_ORIGIN}
-            url = reply.result.location
+            url = exchange.result.location
         return Withheld("too many redirects")
 
-    async def _send(self, check: Check, needs: int) -> Reply | Withheld:
+    async def _send(self, relayed: ScrapyRequest, needs: int) -> Exchange | Withheld:
         if (
-            why := self._scope.skip_reason(check.url, needs)
-            or self._would_leak(check)
-            or self._would_act(check, needs)
+            why := self._scope.skip_reason(relayed.url, needs)
+            or self._would_leak(relayed)
+            or self._would_act(relayed, needs)
         ):
             return Withheld(why)
-        check.retries_are_over = check.method != "GET"
         try:
-            reply = await send(self._crawler, check)
-        except SkippedError as refusal:
-            if refusal.why in (Skip.MAX_REQUESTS, Skip.OFFLINE):
+            exchange = await send(self._crawler, relayed)
+        except SkippedError as skipped:
+            if skipped.why in (Skip.MAX_REQUESTS, Skip.OFFLINE):
                 raise
-            return Withheld(refusal.why)
-        result = reply.result
-        if (result.is_blocked or result.fault or reply.status >= 500) and (
+            return Withheld(skipped.why)
+        result = exchange.result
+        if (result.is_blocked or result.fault or exchange.status >= 500) and (
             verdict := verdicts.of_result(result)
         ):
             return Withheld(verdict.reason, result.is_blocked)
-        return reply
+        return exchange
 
-    def _would_act(self, check: Check, needs: int) -> Skip | None:
-        if not (needs & Need.PAGE and self._scope.signed_in and self._scope.is_own(check.url)):
+    def _would_act(self, relayed: ScrapyRequest, needs: int) -> Skip | None:
+        if not (needs & Need.PAGE and self._scope.signed_in and self._scope.is_own(relayed.url)):
             return None
-        acts = self._scope.withholds_credentials(check.url, needs) or self._scope.tokens_in(check.url, needs)
+        acts = self._scope.withholds_credentials(relayed.url, needs) or self._scope.tokens_in(
+            relayed.url, needs
+        )
         return Skip.UNSAFE if acts else None
 
-    def _would_leak(self, check: Check) -> Skip | None:
-        sent = f"{check.extra_headers}{check.body!r}"
-        is_elsewhere = not self._credentials.headers_for(check.origin.origin)
+    def _would_leak(self, relayed: ScrapyRequest) -> Skip | None:
+        sent = f"{relayed.headers}{relayed.body!r}"
+        is_elsewhere = not self._credentials.headers_for(urls.origin_of(relayed.url))
         return Skip.UNSAFE if is_elsewhere and self._credentials.hide(sent) != sent else None
 
 
-def _forwarding(module: Reply) -> Served:
+def _forwarding(module: Exchange) -> Served:
     """A module's imports are relative to its final address, so the browser must load it from there."""
-    url = json.dumps(module.url)
+    url = json.dumps(module.result.url)
     script = f"import * as all from {url}; export * from {url}; export default all.default;"
     return Served.of(module)._replace(body=script.encode())
 

@@ -6,6 +6,7 @@ import re
 from playwright.async_api import Error as BrowserError
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
 from linkcheck.core import urls
@@ -14,7 +15,7 @@ from linkcheck.extract.document import UnreadableError
 from linkcheck.rendering import launch
 from linkcheck.rendering.relay import Relay
 from linkcheck.rendering.tab import Rendered, Tab
-from linkcheck.transport.messages import Reply
+from linkcheck.transport.exchange import Exchange
 from linkcheck.transport.network import Network
 
 _REQUESTS_A_PAGE = 10  # a guess, for how much longer a page takes when its host is asked slowly
@@ -24,10 +25,10 @@ _HASH_ROUTE = re.compile(rb'href="/?#!?/[^"]')
 
 class Renderer:
     def __init__(self, crawler: Crawler, scope: Scope, network: Network) -> None:
-        """Must be made before the crawler's settings are frozen. Raises ScanError."""
+        """Must be made before the engine starts, which is when the browser's driver does."""
         options = network.options
-        launch.configure(crawler.settings, options.per_host)
-        self._crawler = crawler
+        # It is no download handler of the crawl: it gets a page that has been downloaded already.
+        self._handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
         self._network = network
         self._relay = Relay(crawler, scope, network.credentials)
         self._tabs = asyncio.Semaphore(options.per_host)
@@ -40,15 +41,16 @@ class Renderer:
         self._withheld: dict[str, str] = {}
         self._saw_hash_routes = False
 
-    async def render(self, reply: Reply) -> Rendered:
+    async def render(self, exchange: Exchange) -> Rendered:
         """Raises UnreadableError, SkippedError, or ScanError if there is no browser."""
         async with self._tabs:
-            interval = self._network.hosts[urls.parts_of(reply.url).host].interval
-            tab = Tab(reply, self._relay, self._network.credentials, _REQUESTS_A_PAGE * interval)
-            handlers = self._crawler.engine.downloader.handlers
+            interval = self._network.hosts[urls.parts_of(exchange.result.url).host].interval
+            tab = Tab(exchange, self._relay, self._network.credentials, _REQUESTS_A_PAGE * interval)
             try:
                 await tab.run(
-                    asyncio.create_task(handlers.download_request_async(self._request(reply.url, tab)))
+                    asyncio.create_task(
+                        self._handler.download_request(self._request(exchange.result.url, tab))
+                    )
                 )
             except BrowserError as error:
                 cause = self._network.credentials.hide(error.message.partition("\n")[0])[:200]
@@ -64,7 +66,6 @@ class Renderer:
     def _request(self, url: str, tab: Tab) -> Request:
         meta = {
             "verbatim_url": True,
-            "download_handler": launch.HANDLER,
             "playwright": True,
             "playwright_context_kwargs": self._context,
             "playwright_page_init_callback": tab.open,
@@ -72,6 +73,9 @@ class Renderer:
             "playwright_page_methods": [PageMethod(tab.read)],
         }
         return Request(url, meta=meta)
+
+    async def close(self) -> None:
+        await self._handler.close()
 
     def notes(self) -> list[str]:
         notes = []

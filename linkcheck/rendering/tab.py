@@ -16,7 +16,7 @@ from linkcheck.core.facts import Fault, Need, Result
 from linkcheck.extract.document import Document, Source, UnreadableError
 from linkcheck.rendering.relay import Relay, Served, Withheld
 from linkcheck.signin.credentials import Credentials
-from linkcheck.transport.messages import Reply
+from linkcheck.transport.exchange import Exchange
 
 MAX_SECONDS = 30
 _QUIET_SECONDS = 0.5  # with no request and no change, after which a page counts as finished
@@ -63,11 +63,11 @@ class Rendered:
 
 
 class Tab:
-    def __init__(self, reply: Reply, relay: Relay, credentials: Credentials, slack: float) -> None:
+    def __init__(self, exchange: Exchange, relay: Relay, credentials: Credentials, slack: float) -> None:
         """`slack` is the extra time that the host's pace calls for."""
-        self._site = urls.site_of(reply.url)
-        self._first_answer: Served | None = Served.of(reply)
-        self._anonymous = reply.result.anonymous
+        self._site = urls.site_of(exchange.result.url)
+        self._first_answer: Served | None = Served.of(exchange)
+        self._anonymous = exchange.result.anonymous
         self._relay = relay
         self._credentials = credentials
         self._slack = slack

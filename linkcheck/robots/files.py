@@ -38,9 +38,9 @@ class RobotsFiles:
 
 
 async def _download(origin: str, crawler: Crawler) -> Robots | Result:
-    chain, replies = await fetch(crawler, f"{origin}/robots.txt", Need.RAW)
+    chain, exchange = await fetch(crawler, f"{origin}/robots.txt", Need.RAW)
     assert chain.result
     if chain.result.fault in ORIGIN_FAULTS:
         # An origin that redirects to a dead host does so for its links too, and each should say so.
         return Robots() if chain.hops else chain.result
-    return read_robots(chain.result, replies.popitem()[1].body)
+    return read_robots(chain.result, exchange.body)

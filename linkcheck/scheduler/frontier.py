@@ -1,4 +1,4 @@
-"""The frontier: what was found and not yet answered, and pages that were tested but not yet read."""
+"""The frontier: decides which addresses still need a request, from what is needed and known of each."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -27,8 +27,10 @@ class Frontier:
         self._announce = announce
         self._cache: dict[str, Address] = {}
         self._busy: dict[str, Address] = {}  # being asked for right now
-        self._depths_in_reading: dict[str, int] = {}
-        self._held_back_hosts: set[str] = set()
+        # A new address reaches the queue as a request, by way of the spider and its middlewares.
+        self._unrequested: dict[str, bool] = {}
+        self._in_transit: dict[str, bool] = {}
+        self.is_halted = False  # requests under way may end, but no more begin
         self.pages_left = options.max_pages or math.inf
         self._early_sitemaps_left = 20  # read before `max_requests` runs out, to tell the site's size
         self.is_final = False  # what is wanted from here on must not change how much of the site is checked
@@ -62,6 +64,7 @@ class Frontier:
     def ask_again(self, answered: Iterable[str]) -> None:
         """These lose their answers, and take the place of all that is waiting."""
         self._queue.clear()
+        self._unrequested.clear()
         for address in filter(None, map(self._find, answered)):
             self._addresses.forget_result(address.url)
             self._ask(address)
@@ -73,33 +76,59 @@ class Frontier:
         self._addresses.update(address)
         self._ask(address)
 
-    def take(self, host: str) -> Address | None:
-        """The host's next address, nearest first. It is the caller's until `settle`."""
-        waiting = self._queue.first(host)
-        if waiting and waiting.lane == Lane.READ and self._might_jump_the_queue(waiting.depth):
-            self._held_back_hosts.add(host)
-            waiting = self._queue.first(host, Lane.TEST)
-        if waiting is None:
-            return None
+    def new_urls(self) -> list[str]:
+        """The addresses to make requests for, each once. `enqueue` expects them back."""
+        new = list(self._unrequested)
+        self._in_transit |= self._unrequested
+        self._unrequested.clear()
+        return new
+
+    def enqueue(self, url: str) -> bool:
+        """Queues an address whose request has reached the scheduler. False if it is no longer wanted."""
+        address = self._find(url)
+        if address is None or not self._recall(url):
+            return False
+        reads = self.pages_left > 0 and self.reading(url, address.needs, address.depth)
+        if address.needs & Need.SITEMAP and self._early_sitemaps_left > 0:
+            self._early_sitemaps_left -= 1
+            reads = True
+        host = urls.parts_of(url).host
+        self._queue.add(host, Waiting(Lane.READ if reads else Lane.TEST, address.depth, address.id, url))
+        self._announce(host)
+        return True
+
+    @property
+    def has_work(self) -> bool:
+        is_waiting = self._unrequested or self._in_transit or self._queue.length
+        return bool(self._busy or (is_waiting and not self.is_halted))
+
+    def take(self, host: str, waiting: Waiting) -> Address:
+        """Takes an address from the queue. It is the caller's until `settle`."""
         self._queue.take(host, waiting)
         address = self._find(waiting.url)
         assert address
         self._busy[address.url] = address
-        if waiting.lane == Lane.READ:
-            self._depths_in_reading[address.url] = address.depth
         return address
 
     def take_address(self, url: str) -> Address | None:
-        """Like `take`, for a given address. None if it is not waiting for its turn."""
+        """Like `take`, out of turn. None if the address is not waiting."""
         address = self._find(url)
-        if address is None or not self._dequeue(address):
+        if address is None or not (self._recall(url) or self._dequeue(address)):
             return None
         self._busy[url] = address
         return address
 
+    def exclude_outstanding(self) -> None:
+        """Records as excluded the addresses whose request or response never came back."""
+        for address in filter(None, map(self._find, [*self._in_transit, *self._busy])):
+            self._addresses.skip(address, Skip.UNTRIED if self.is_final else Skip.EXCLUDED)
+        self._in_transit.clear()
+        self._busy.clear()
+
     def reserve(self, url: str, needs: int, depth: int, hops: int = 0) -> Address:
         """Make an address the caller's until `settle`, whatever is known of it."""
         address = self.want(url, needs, depth, hops)
+        self._recall(url)
         self._dequeue(address)
         self._busy[url] = address
         return address
@@ -113,9 +142,6 @@ class Frontier:
         del self._busy[address.url]
         if result:
             self._follow_up(address, result)
-        if self._depths_in_reading.pop(address.url, None) is not None:
-            while self._held_back_hosts:
-                self._announce(self._held_back_hosts.pop())
 
     def count_page(self) -> None:
         self.pages_left -= 1
@@ -141,12 +167,6 @@ class Frontier:
         if self._options.max_depth is not None and depth > self._options.max_depth:
             return Skip.MAX_DEPTH
         return None if self.pages_left > 0 else Skip.MAX_PAGES
-
-    def _might_jump_the_queue(self, depth: int) -> bool:
-        """Under a limit, a page waits for those in reading that may yet link to nearer ones."""
-        if self._options.max_pages is None and self._options.max_depth is None:
-            return False
-        return depth > min(self._depths_in_reading.values(), default=depth) + 1
 
     def _find(self, url: str) -> Address | None:
         if address := self._cache.get(url):
@@ -177,13 +197,15 @@ class Frontier:
                 self._last_link_id = address.id
 
     def _strengthen(self, address: Address, needs: int, depth: int, hops: int) -> None:
-        self._dequeue(address)
+        was_queued = self._dequeue(address)
         address.needs |= needs
         address.depth = min(address.depth, depth)
         address.hops = min(address.hops, hops)
         self._addresses.update(address)
         if address.url not in self._busy:
             self._place(address)
+        if was_queued:  # it needs a new place in the queue, but no second request
+            self.enqueue(address.url)
 
     def _place(self, address: Address) -> None:
         if result := self._addresses.result_of(address.url):
@@ -230,17 +252,14 @@ class Frontier:
         if not why and address.needs & Need.LINKED and address.id > self._last_link_id:
             why = Skip.MAX_LINKS
         if why:
+            self._recall(address.url)
             self._addresses.skip(address, why)
-            return
-        host = urls.parts_of(address.url).host
-        reads = self.pages_left > 0 and self.reading(address.url, address.needs, address.depth)
-        if address.needs & Need.SITEMAP and self._early_sitemaps_left > 0:
-            self._early_sitemaps_left -= 1
-            reads = True
-        self._queue.add(
-            host, Waiting(Lane.READ if reads else Lane.TEST, address.depth, address.id, address.url)
-        )
-        self._announce(host)
+        elif address.url not in self._in_transit:
+            self._unrequested[address.url] = True
+
+    def _recall(self, url: str) -> bool:
+        """Whether it was on its way to the queue."""
+        return self._in_transit.pop(url, False) or self._unrequested.pop(url, False)
 
     def _dequeue(self, address: Address) -> bool:
         return self._queue.remove(urls.parts_of(address.url).host, address.depth, address.id)

@@ -1,68 +1,72 @@
-"""Puts each fact into the store, and the addresses that it names into the frontier."""
+"""Records each result in the store, and adds the addresses that it names to the frontier."""
 
-from typing import Any, Self
+from dataclasses import dataclass
 
-from scrapy.crawler import Crawler
+from scrapy.statscollectors import StatsCollector
 
 from linkcheck.core import content
-from linkcheck.core.facts import Address, Need, Result
-from linkcheck.items import Checked, Skipped
+from linkcheck.core.facts import Address, Need, Result, Skip
+from linkcheck.extract.document import Document
 from linkcheck.scan import Scan
 from linkcheck.scheduler.link_intake import LinkIntake
 from linkcheck.verdicts import table as verdicts
 
 
-class Occurrences:
-    def __init__(self, scan: Scan) -> None:
+@dataclass(slots=True)
+class Checked:
+    """What checking one address has found."""
+
+    address: Address
+    result: Result
+    document: Document | None = None  # if its body was read
+    is_page: bool = False  # stylesheets and sitemaps are read too, but do not count as pages
+    depth: int | None = None  # from which its links count, if not the address's own
+
+
+class Recorder:
+    """Nothing here awaits, so a result and its links are saved together or not at all."""
+
+    def __init__(self, scan: Scan, stats: StatsCollector) -> None:
         self._scan = scan
+        self._stats = stats
         self._frontier = scan.frontier
         self._store = scan.store
         self._links = LinkIntake(scan.scope, scan.frontier, scan.network.staging)
+        if scan.store.resumed:
+            stats.set_value("linkcheck/pages", max(scan.store.documents.page_count() - 1, 0))
+            stats.set_value("linkcheck/checked", scan.store.addresses.result_count())
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(Scan.of(crawler))
+    def record(self, checked: Checked) -> None:
+        self._store_result(checked)
+        self._count(checked)
+        self._want_text_of_doubtful_file(checked.address, checked.result)
+        self._want_row_for_unreadable_sitemap(checked.address, checked.result)
+        self._frontier.settle(checked.address, checked.result)
 
-    def process_item(self, item: Any) -> Any:
-        # Nothing here awaits, so an answer and the links in it are saved together or not at all.
-        try:
-            self._store_fact(item)
-        except Exception as error:
-            self._scan.fail(error)
-            raise
-        return item
+    def skip(self, address: Address, why: Skip) -> None:
+        self._store.addresses.skip(address, why)
+        self._frontier.settle(address, None)
 
-    def _store_fact(self, item: object) -> None:
-        if isinstance(item, Checked):
-            self._record(item)
-            self._count(item)
-            self._want_text_of_doubtful_file(item.address, item.result)
-            self._want_row_for_unreadable_sitemap(item.address, item.result)
-            self._frontier.settle(item.address, item.result)
-        elif isinstance(item, Skipped):
-            self._store.addresses.skip(item.address, item.why)
-            self._frontier.settle(item.address, None)
-
-    def _count(self, item: Checked) -> None:
-        progress, result = self._scan.progress, item.result
-        progress.checked += 1
-        progress.pages += item.is_page
-        progress.queued = progress.left = self._store.queue.length
-        if most := self._scan.options.max_requests:
-            progress.left = min(progress.left, most - self._scan.network.requests_sent % most)
-        if not (result.works or result.location) and (item.address.needs & Need.LINKED or item.address.hops):
+    def _count(self, checked: Checked) -> None:
+        stats, result = self._stats, checked.result
+        stats.inc_value("linkcheck/checked")
+        if checked.is_page:
+            stats.inc_value("linkcheck/pages")
+        if not (result.works or result.location) and (
+            checked.address.needs & Need.LINKED or checked.address.hops
+        ):
             verdict = verdicts.of_result(result)
-            progress.broken += bool(verdict and verdict.broken)
+            stats.inc_value("linkcheck/broken", bool(verdict and verdict.broken))
 
-    def _record(self, item: Checked) -> None:
-        address, result = item.address, item.result
-        depth = (item.depth or address.depth) + 1
-        targets = self._links.add(item.document, result, depth) if item.document else []
+    def _store_result(self, checked: Checked) -> None:
+        address, result = checked.address, checked.result
+        depth = (checked.depth or address.depth) + 1
+        targets = self._links.add(checked.document, result, depth) if checked.document else []
         self._store.addresses.record(address, result)
-        if item.document:
+        if checked.document:
             if result.via and result.url != address.url:
                 address = self._frontier.end_of_chain(result.url, address.depth)
-            self._store.documents.record(address, item.document, targets, item.is_page)
+            self._store.documents.record(address, checked.document, targets, checked.is_page)
 
     def _want_text_of_doubtful_file(self, address: Address, result: Result) -> None:
         """An image or a script that comes as HTML may be the error page."""

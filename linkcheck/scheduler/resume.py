@@ -26,7 +26,6 @@ def restore_limits(scan: Scan) -> None:
         progress.pages_before, progress.requests_before = pages, progress.requests
     progress.reported = False
 
-    scan.progress.pages, scan.progress.checked = max(pages - 1, 0), scan.store.addresses.result_count()
     scan.network.requests_sent = progress.requests
     scan.network.hosts.restore(progress.back_off)
     # Opening the start page again is no new work, so it is not charged.

@@ -1,62 +1,156 @@
-"""Keeps every host busy with the frontier's addresses, so that no host waits for another."""
+"""The Scrapy scheduler: hands out the frontier's addresses host by host, so that none waits for another."""
 
-import asyncio
-from collections.abc import Callable, Coroutine
-from functools import partial
-from typing import Any
+from collections import Counter, deque
+from dataclasses import dataclass
+from typing import Any, Self
+
+from scrapy import Request, Spider
+from scrapy.core.scheduler import BaseScheduler
+from scrapy.crawler import Crawler
+from scrapy.utils.misc import build_from_crawler, load_object
 
 from linkcheck.core.facts import Address
 from linkcheck.scan import Scan
+from linkcheck.store.queue import Lane
 from linkcheck.throttle.hosts import Host
+from linkcheck.transport.request_state import RequestState, state_of
 
-_SAVE_SECONDS = 0.5
 _VISITS_PER_CONNECTION = 16  # most visits only wait for their host
 
 
-class Dispatcher:
-    def __init__(self, scan: Scan, visit: Callable[[Address], Coroutine[Any, Any, None]]) -> None:
-        self._scan = scan
-        self._visit = visit
+@dataclass(slots=True, eq=False)
+class Visit:
+    """An address that is being checked, from its first request to the end of its callback."""
+
+    address: Address
+    host: Host
+    reading_depth: int | None  # None if it is only tested
+
+
+class FrontierScheduler(BaseScheduler):
+    """The queue is in the store, and holds addresses: a request is made anew when its turn comes.
+
+    Only retries, and requests that a user's component has made or changed, wait in memory.
+    """
+
+    supports_skip_dupefilter_once = True
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._scan = scan = Scan.of(crawler)
+        self._frontier = scan.frontier
         self._hosts = scan.network.hosts
+        self._stats = crawler.stats
+        self._dupefilter = build_from_crawler(load_object(crawler.settings["DUPEFILTER_CLASS"]), crawler)
+        self._ready: deque[Request] = deque()
+        self._customised: dict[str, Request] = {}
+        self._visits: set[Visit] = set()
         self._most_visits = _VISITS_PER_CONNECTION * scan.options.concurrency
-        self._visits: set[asyncio.Task[None]] = set()
-        self._crash: BaseException | None = None
-        self.halted = False  # visits under way may end, but no more begin
+        self._is_limited = scan.options.max_pages is not None or scan.options.max_depth is not None
+        self._reading_depths: Counter[int] = Counter()
+        self._held_back: set[str] = set()  # hosts
 
-    async def run(self) -> None:
-        """Until the frontier is empty. The first error in a visit ends all others, and is raised."""
-        saving = asyncio.create_task(self._keep_saving())
-        try:
-            while self._dispatch():
-                await self._hosts.changed()
-                if self._crash:
-                    raise self._crash
-        finally:
-            for task in (saving, *self._visits):
-                task.cancel()
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
 
-    def _dispatch(self) -> bool:
-        """Begin what can begin. False if nothing is under way."""
-        while not self.halted and len(self._visits) < self._most_visits and (host := self._hosts.next_due()):
-            while host.has_room and (address := self._scan.frontier.take(host.name)):
-                host.visits += 1
-                task = asyncio.create_task(self._visit(address))
-                task.add_done_callback(partial(self._ended, host))
-                self._visits.add(task)
-        return bool(self._visits)
+    def open(self, spider: Spider) -> Any:
+        self._spider: Any = spider
+        return self._dupefilter.open()
 
-    def _ended(self, host: Host, task: asyncio.Task[None]) -> None:
-        self._visits.discard(task)
-        host.visits -= 1
-        if not task.cancelled() and (error := task.exception()):
-            self._crash = self._crash or error
-        self._hosts.mark_due(host.name)
+    def close(self, reason: str) -> Any:
+        return self._dupefilter.close(reason)
 
-    async def _keep_saving(self) -> None:
-        try:
-            while True:
-                await asyncio.sleep(_SAVE_SECONDS)
-                self._scan.save()
-        except Exception as error:
-            self._crash = self._crash or error
-            self._hosts.wake()
+    def __len__(self) -> int:
+        return len(self._ready) + self._scan.store.queue.length
+
+    def has_pending_requests(self) -> bool:
+        """Scrapy asks when nothing is under way. If a visit is still open then, idling ends it."""
+        has_queue = self._may_begin_visits and self._scan.store.queue.length > 0
+        return bool(self._ready) or (has_queue and not self._visits)
+
+    @property
+    def _may_begin_visits(self) -> bool:
+        return not (self._frontier.is_halted or self._scan.failure)
+
+    def enqueue_request(self, request: Request) -> bool:
+        state = state_of(request)
+        if state and state.is_new:
+            if not self._frontier.enqueue(state.url):
+                return False
+            if not self._spider.is_standard_request(request):
+                self._customised[state.url] = request
+        elif state is None and self._is_duplicate(request):
+            self._dupefilter.log(request, self._spider)
+            return False
+        else:
+            self._ready.append(request)
+        self._stats.inc_value("scheduler/enqueued")
+        return True
+
+    def _is_duplicate(self, request: Request) -> bool:
+        is_exempt = request.meta.pop("skip_dupefilter_once", False) or request.dont_filter
+        return not is_exempt and bool(self._dupefilter.request_seen(request))
+
+    def next_request(self) -> Request | None:
+        request = self._ready.popleft() if self._ready else self._next_from_frontier()
+        if request:
+            self._stats.inc_value("scheduler/dequeued")
+        return request
+
+    def _next_from_frontier(self) -> Request | None:
+        if not self._may_begin_visits or len(self._visits) >= self._most_visits:
+            return None
+        while host := self._hosts.next_due():
+            if host.has_room and (visit := self._begin_visit(host)):
+                self._hosts.mark_due(host.name)
+                return self._request_for(visit)
+        return None
+
+    def _begin_visit(self, host: Host) -> Visit | None:
+        queue = self._scan.store.queue
+        waiting = queue.first(host.name)
+        if waiting and waiting.lane == Lane.READ and self._is_too_deep_yet(waiting.depth):
+            self._held_back.add(host.name)
+            waiting = queue.first(host.name, Lane.TEST)
+        if waiting is None:
+            return None
+        depth = waiting.depth if self._is_limited and waiting.lane == Lane.READ else None
+        visit = Visit(self._frontier.take(host.name, waiting), host, depth)
+        if depth is not None:
+            self._reading_depths[depth] += 1
+        host.visits += 1
+        self._visits.add(visit)
+        return visit
+
+    def _is_too_deep_yet(self, depth: int) -> bool:
+        """Under a limit, a page waits for those being read that may yet link to nearer ones."""
+        return self._is_limited and depth > min(self._reading_depths, default=depth) + 1
+
+    def _request_for(self, visit: Visit) -> Request:
+        address = visit.address
+        request = self._customised.pop(address.url, None) or self._spider.request_for(
+            RequestState(address.url)
+        )
+        state = state_of(request)
+        assert state
+        state.is_new, state.visit, state.address, state.needs = False, visit, address, address.needs
+        state.reading = self._frontier.reading(address.url, address.needs, address.depth)
+        return request
+
+    def end_visit(self, visit: Visit) -> None:
+        """Gives its place to the next address."""
+        if visit not in self._visits:
+            return
+        self._visits.remove(visit)
+        visit.host.visits -= 1
+        self._hosts.mark_due(visit.host.name)
+        if visit.reading_depth is not None:
+            self._reading_depths -= Counter([visit.reading_depth])
+            while self._held_back:
+                self._hosts.mark_due(self._held_back.pop())
+
+    def give_up_on_lost_requests(self) -> None:
+        """For when the spider is idle: a user's component has dropped whatever is still out."""
+        for visit in list(self._visits):
+            self.end_visit(visit)
+        self._frontier.exclude_outstanding()

@@ -19,8 +19,8 @@ from linkcheck.options import OPTIONS, IpRange
 from linkcheck.transport import tls
 from linkcheck.transport.aiohttp_internals import VettedResolver
 from linkcheck.transport.guard import Guard
-from linkcheck.transport.messages import ExchangeError
 from linkcheck.transport.proxies import Proxies
+from linkcheck.transport.request_state import DownloadError
 from linkcheck.transport.resolver import GuardedResolver
 
 PRIVATE = "This address is in a private network, which the operator has not allowed."
@@ -114,6 +114,6 @@ def _resolver(allowed: list[IpRange]) -> GuardedResolver:
 async def _fault_of(resolver: GuardedResolver, url: str) -> Fault | None:
     try:
         await resolver.vet(urls.parts_of(url))
-    except ExchangeError as error:
+    except DownloadError as error:
         return error.fault
     return None

@@ -1,34 +1,38 @@
 """Keeps the user's credentials from addresses that may not be plain pages."""
 
+from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from linkcheck.core import content
 from linkcheck.core.facts import Need, Result, Skip
-from linkcheck.middlewares.base import ScanMiddleware
+from linkcheck.middlewares.base import ExchangeMiddleware
 from linkcheck.signin.login_pages import is_sign_in
-from linkcheck.transport.messages import Check, Reply, SkippedError
+from linkcheck.transport.exchange import Exchange
+from linkcheck.transport.request_state import RequestState, SkippedError, state_of
 
 
-class SignIn(ScanMiddleware):
+class SignIn(ExchangeMiddleware):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        if not self.scan.scope.signed_in:
+        if not self.scope.signed_in:
             raise NotConfigured
 
-    def process_request(self, request: Check) -> None:
-        if not request.needs & Need.BROWSER:  # those are asked as their page was
-            request.anonymous = self.scan.scope.withholds_credentials(request.url, request.needs)
+    async def process_request(self, request: Request) -> None:
+        if not (state := state_of(request)):
+            return
+        if not state.needs & Need.BROWSER:  # those are asked as their page was
+            state.anonymous = self.scope.withholds_credentials(state.url, state.needs)
 
-    def process_response(self, request: Check, response: Reply) -> Reply:
+    async def process_exchange(self, request: Request, state: RequestState, exchange: Exchange) -> None:
         """Being turned away without credentials is no finding, and no sign of a firewall either."""
-        if request.anonymous and not request.needs & Need.BROWSER and self._turns_away(response.result):
+        if state.anonymous and not state.needs & Need.BROWSER and self._turns_away(exchange.result):
             raise SkippedError(Skip.NEEDS_SIGN_IN)
-        return response
+        return
 
     def _turns_away(self, result: Result) -> bool:
         if is_sign_in(result.url):  # the way here may show that the session has ended
             return False
         if result.location and result.status not in (301, 308):
-            return self.scan.scope.is_own(result.location) and not content.names_a_file(result.location)
+            return self.scope.is_own(result.location) and not content.names_a_file(result.location)
         return result.status in (401, 403) and result.method == "GET"

@@ -66,13 +66,19 @@ def nonces_in(url: str) -> list[Token]:
     return [Token(name, value) for name, value in PARAMETER.findall(url) if _NONCE_NAME.search(name)]
 
 
-def hide(text: str, tokens: list[Token], placeholder: str = HIDDEN) -> str:
-    for name, value in tokens:
-        if len(value) >= _SHORTEST_SECRET:
-            text = text.replace(value, placeholder).replace(unquote(value), placeholder)
-        else:  # a short one may also be a part of something else
-            text = text.replace(f"{name}={value}", f"{name}={placeholder}")
+def hide(text: str, tokens: list[Token]) -> str:
+    for _, value in tokens:
+        if len(value) >= _SHORTEST_SECRET:  # a shorter one may also be a part of something else
+            text = text.replace(value, HIDDEN).replace(unquote(value), HIDDEN)
     return text
+
+
+def replace_in_url(url: str, tokens: list[Token], placeholder: str) -> str:
+    """Replaces each token's value, however short it is."""
+    for name, value in tokens:
+        before = f"{name}=" if name else "/"
+        url = url.replace(before + value, before + placeholder)
+    return url
 
 
 def looks_random(value: str) -> bool:

@@ -1,6 +1,7 @@
-"""Holds a working address against what its host answers to a made-up one."""
+"""Detects soft 404s, by comparing a page with a probe: a request for an address that cannot exist."""
 
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from linkcheck.core import urls
 from linkcheck.core.chains import Chain, follow
@@ -22,29 +23,27 @@ _VERDICTS = {
 }
 
 
-class UnaskedError(Exception):
-    """There is no verdict until this address has been asked."""
+class Missing(NamedTuple):
+    """A request that must be made before a question can be answered."""
 
-    def __init__(self, url: str, needs: int) -> None:
-        super().__init__(url)
-        self.url = url
-        self.needs = needs
+    url: str
+    needs: int
 
 
 class Soft404Detector:
-    """All but `trouble` and `root` may raise UnaskedError."""
+    """It only reads the store. Where that lacks a probe, a method returns what is Missing."""
 
     def __init__(self, store: Store, scope: Scope) -> None:
         self._store = store
         self._scope = scope
-        self.error_page = lru_cache(maxsize=64)(self._error_page)
+        self._cached_error_page = lru_cache(maxsize=64)(self._error_page)
 
-    def soft_404(self, chain: Chain, is_page: bool) -> Verdict | None:
+    def soft_404(self, chain: Chain, is_page: bool) -> Verdict | Missing | None:
         verdict = self._by_landing(chain) if chain.moved else None
         return verdict or self._by_text(chain, is_page)
 
-    def likeness(self, url: str, text: PageText) -> Likeness:
-        """A page that says "not found" is also held against its section's own error page."""
+    def likeness(self, url: str, text: PageText) -> Likeness | Missing:
+        """Compares a page with the site's error page and, if it says "not found", with its section's."""
         folders = [] if landings.is_home(url) else [self.root(url)]
         section, slash, rest = urls.path_of(url).removeprefix(urls.path_of(self.root(url))).partition("/")
         if rest and self._scope.is_own(url) and says_not_found(f"{text.title} {text.heading}"):
@@ -52,14 +51,28 @@ class Soft404Detector:
             folders.append(self.root(url) + section + slash)
         for folder in folders:
             error_page = self.error_page(folder)
+            if isinstance(error_page, Missing):
+                return error_page
             if error_page and (likeness := error_page.likeness(url, text)) is not Likeness.OTHER:
                 return likeness
         return Likeness.OTHER
 
-    def lands_as_a_made_up_sibling(self, chain: Chain) -> bool:
+    def error_page(self, folder: str) -> ErrorPage | Missing | None:
+        """None if made-up addresses in the folder get a real error, or only a way to the home page."""
+        found = self._cached_error_page(folder)
+        if isinstance(found, Missing):
+            self.forget_error_pages()
+        return found
+
+    def forget_error_pages(self) -> None:
+        self._cached_error_page.cache_clear()
+
+    def lands_as_a_made_up_sibling(self, chain: Chain) -> bool | Missing:
         """Too harsh for a link, which may be /questions/123/old-title, but not for a guess."""
         asked = landings.suspect_hop(chain)
         probe = self._probe(urls.folder_of(asked.rstrip("/"))) if asked else None
+        if isinstance(probe, Missing):
+            return probe
         return bool(asked and probe and Landing.of(probe.url, probe) == Landing.of(asked, chain))
 
     def trouble(self, url: str) -> str | None:
@@ -75,11 +88,13 @@ class Soft404Detector:
         """One probe serves all origins of the site."""
         return (self._scope.is_own(url) and self._scope.root) or f"{urls.origin_of(url)}/"
 
-    def _by_landing(self, chain: Chain) -> Verdict | None:
+    def _by_landing(self, chain: Chain) -> Verdict | Missing | None:
         if landings.is_named(chain, self._scope.rules.soft_404s):
             return verdicts.LANDS_AS_NAMED.about(final_url=chain.final_url)
         if landings.is_domain_market(chain.final_url) and not landings.is_domain_market(chain.url):
             probe = self._probe(self.root(chain.url))
+            if isinstance(probe, Missing):
+                return probe
             if probe and landings.is_domain_market(probe.final_url):
                 return verdicts.PARKED
         asked = landings.suspect_hop(chain)
@@ -91,18 +106,22 @@ class Soft404Detector:
             folders.append(urls.folder_of(asked.rstrip("/")))
         for folder in folders:
             probe = self._probe(folder)
+            if isinstance(probe, Missing):
+                return probe
             if probe and Landing.of(probe.url, probe) == landing:
                 return self._of_shared_landing(chain, probe)
         return verdicts.LANDS_AT_HOME if landing.is_home_of(asked) and not self._scope.is_own(asked) else None
 
-    def _of_shared_landing(self, chain: Chain, probe: Chain) -> Verdict:
+    def _of_shared_landing(self, chain: Chain, probe: Chain) -> Verdict | Missing:
         """A host that sends everything to a sign-in form may have the page behind it."""
         text = None if landings.is_home(probe.final_url) else self.text(probe.url)
+        if isinstance(text, Missing):
+            return text
         if text and text.sign_in_form:
             return verdicts.SIGN_IN
         return verdicts.LANDS_AS_MADE_UP.about(final_url=chain.final_url)
 
-    def _by_text(self, chain: Chain, is_page: bool) -> Verdict | None:
+    def _by_text(self, chain: Chain, is_page: bool) -> Verdict | Missing | None:
         url = chain.final_url
         text = self._store.documents.text_of(url)
         own = self._scope.is_own(url)
@@ -110,9 +129,13 @@ class Soft404Detector:
             return None
         if text.for_sale and not own:
             probe_text = self.text(self.root(url) + self._store.scan.made_up_name)
+            if isinstance(probe_text, Missing):
+                return probe_text
             if probe_text and probe_text.for_sale:
                 return verdicts.PARKED
         likeness = self.likeness(url, text)
+        if isinstance(likeness, Missing):
+            return likeness
         if likeness in (Likeness.HOME_PAGE, Likeness.NEARLY_HOME_PAGE):
             if own and self._pages_have_their_own_titles:
                 return verdicts.SHOWS_HOME_PAGE
@@ -126,24 +149,26 @@ class Soft404Detector:
         """Then the server tells pages apart, and the home page's title on another page means something."""
         return self._store.documents.title_count() > 1
 
-    def _error_page(self, folder: str) -> ErrorPage | None:
-        """None if made-up addresses in the folder get a real error, or only a way to the home page."""
+    def _error_page(self, folder: str) -> ErrorPage | Missing | None:
         probe = self._probe(folder, Need.TEXT)
-        if probe is None or landings.is_home(probe.final_url):
-            return None
-        text = self.text(probe.url)
-        if text is None:
-            return None
-        return ErrorPage(self._store.scan.made_up_name, probe.final_url, text, self.text(self.root(folder)))
+        if not isinstance(probe, Chain):
+            return probe
+        text = None if landings.is_home(probe.final_url) else self.text(probe.url)
+        if not isinstance(text, PageText):
+            return text
+        home = self.text(self.root(folder))
+        if isinstance(home, Missing):
+            return home
+        return ErrorPage(self._store.scan.made_up_name, probe.final_url, text, home)
 
-    def _probe(self, folder: str, reading: int = 0) -> Chain | None:
+    def _probe(self, folder: str, reading: int = 0) -> Chain | Missing | None:
         return self._working(folder + self._store.scan.made_up_name, Need.GET | reading)
 
-    def text(self, url: str) -> PageText | None:
+    def text(self, url: str) -> PageText | Missing | None:
         chain = self._working(url, Need.TEXT)
-        return self._store.documents.text_of(chain.final_url) if chain else None
+        return self._store.documents.text_of(chain.final_url) if isinstance(chain, Chain) else chain
 
-    def _working(self, url: str, needs: int) -> Chain | None:
+    def _working(self, url: str, needs: int) -> Chain | Missing | None:
         """The address's chain, if it ends well. None too if the scan must not ask."""
         addresses = self._store.addresses
         address = addresses.find(url)
@@ -151,5 +176,5 @@ class Soft404Detector:
         if chain.result is None and addresses.why_skipped(chain.final_url) in FORBIDDEN:
             return None
         if chain.result is None or address is None or needs & Need.BODY & ~address.needs:
-            raise UnaskedError(url, needs)
+            return Missing(url, needs)
         return chain if chain.result.works else None

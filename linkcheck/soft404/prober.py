@@ -8,23 +8,23 @@ from linkcheck.core.chains import follow
 from linkcheck.core.facts import Address, Need
 from linkcheck.extract.text import PageText
 from linkcheck.scan import Scan
-from linkcheck.soft404.detector import Soft404Detector, UnaskedError
+from linkcheck.soft404.detector import Missing, Soft404Detector
 from linkcheck.soft404.error_page import Likeness
 
 T = TypeVar("T")
 
 
 class Soft404Prober:
-    def __init__(self, scan: Scan, visit: Callable[[Address], Awaitable[None]]) -> None:
+    def __init__(self, scan: Scan, check: Callable[[Address], Awaitable[None]]) -> None:
         self._scan = scan
-        self._visit = visit
+        self._check = check
         self._detector = Soft404Detector(scan.store, scan.scope)
         self.probe_failed = False
         self._asking = asyncio.Lock()
         self._asker: asyncio.Task[object] | None = None
 
     async def probe_the_root(self, start_page: str) -> None:
-        self._scan.error_page = await self._settle(
+        self._scan.error_page = await self._answer(
             lambda: self._detector.error_page(self._detector.root(start_page))
         )
         self.probe_failed = bool(self._detector.trouble(start_page))
@@ -32,27 +32,25 @@ class Soft404Prober:
     async def likeness(self, url: str, text: PageText) -> Likeness:
         if not self._scan.started or self._asker is asyncio.current_task():  # a probe has led to this page
             return Likeness.OTHER
-        return await self._settle(lambda: self._detector.likeness(url, text)) or Likeness.OTHER
+        return await self._answer(lambda: self._detector.likeness(url, text)) or Likeness.OTHER
 
-    async def _settle(self, question: Callable[[], T]) -> T | None:
-        """Ask what the answer depends on. None if a limit, or another visit, is in the way."""
+    async def _answer(self, question: Callable[[], T | Missing]) -> T | None:
+        """Sends the probes that the answer depends on. None if a limit, or another visit, is in the way."""
         async with self._asking:
             self._asker, asked = asyncio.current_task(), set()
             try:
-                while True:
-                    try:
-                        return question()
-                    except UnaskedError as unasked:
-                        url = self._want(unasked)
-                        if url in asked:
-                            return None
-                        asked.add(url)
-                        if address := self._scan.frontier.take_address(url):
-                            await self._visit(address)
+                while isinstance(answer := question(), Missing):
+                    url = self._want(answer)
+                    if url in asked:
+                        return None
+                    asked.add(url)
+                    if address := self._scan.frontier.take_address(url):
+                        await self._check(address)
+                return answer
             finally:
                 self._asker = None
 
-    def _want(self, unasked: UnaskedError) -> str:
+    def _want(self, missing: Missing) -> str:
         """Returns the next address on its way."""
-        self._scan.frontier.want(unasked.url, unasked.needs | Need.UNLINKED, depth=0)
-        return follow(unasked.url, self._scan.store.addresses.result_of).final_url
+        self._scan.frontier.want(missing.url, missing.needs | Need.UNLINKED, depth=0)
+        return follow(missing.url, self._scan.store.addresses.result_of).final_url

@@ -1,164 +1,242 @@
-"""The spider: opens the start page, then checks whatever the frontier holds."""
+"""The spider: opens the start page, follows what it links to, and ends with the report's rows."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from typing import Any, Never, Self
+import logging
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
+from functools import cached_property
+from typing import Any, Self, cast
+from uuid import uuid4
 
-from scrapy import Spider
+from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CloseSpider
+from scrapy.exceptions import CloseSpider, DontCloseSpider
+from scrapy.http import HtmlResponse, Response
+from twisted.python.failure import Failure
 
-from linkcheck.core.errors import StartError
-from linkcheck.core.facts import FORBIDDEN, Address, Skip
-from linkcheck.extract.parser_pool import ParserPool
-from linkcheck.formats.view import Report
-from linkcheck.items import Checked, LiveProgress, Skipped
-from linkcheck.middlewares.recent_results import Cache
-from linkcheck.options import Options
-from linkcheck.ranking.records import RankingJob
-from linkcheck.ranking.spider import Sampler
+from linkcheck.core.errors import ScanError
+from linkcheck.core.facts import Need, Skip
+from linkcheck.core.urls import hide_password
 from linkcheck.report import coverage
-from linkcheck.scan import Scan
-from linkcheck.scheduler.resume import require_rest_to_be_over, restore_frontier, restore_limits
-from linkcheck.scheduler.scheduler import Dispatcher
-from linkcheck.soft404.prober import Soft404Prober
-from linkcheck.spiders.reader import Reader
+from linkcheck.scan import Front, Scan
+from linkcheck.scheduler.recorder import Checked
+from linkcheck.scheduler.scheduler import FrontierScheduler
+from linkcheck.spiders import scrapy_settings
+from linkcheck.spiders.checker import Checker
+from linkcheck.spiders.report_rows import build_report, rows_as_items
 from linkcheck.spiders.sitemaps import find_sitemaps
-from linkcheck.spiders.start_page import open_start, require_no_error_page, want_all_pages
+from linkcheck.spiders.start_page import StartPage
 from linkcheck.suggestions.archive_lookup import ask_the_archive
-from linkcheck.suggestions.candidates import try_candidates, would_undo_a_verdict
+from linkcheck.suggestions.candidates import queue_candidates
 from linkcheck.suggestions.suggester import Suggester
-from linkcheck.transport.fetch import send
-from linkcheck.transport.messages import Check, SkippedError
-from linkcheck.verdicts.follow_ups import queue_doubts
+from linkcheck.transport.request_state import RequestState, state_of
+from linkcheck.verdicts.follow_ups import queue_follow_ups
 from linkcheck.verdicts.judge import Judge
+
+logger = logging.getLogger("linkcheck")
 
 
 class SiteSpider(Spider):
-    """Requests go to the engine's downloader, and items to its pipelines, without Scrapy's scheduler.
-
-    The frontier in the store is the scheduler: it survives a crash, and one slow host cannot fill it.
-    """
+    """Checks one site. docs/options.md has its arguments, and docs/extending.md is for subclasses."""
 
     name = "site"
+    scan: Scan  # the OpenScan add-on sets it
 
-    def __init__(
-        self,
-        options: Options | None = None,
-        on_report: Callable[[Report], None] | None = None,
-        progress: LiveProgress | None = None,
-        job: RankingJob | None = None,
-        /,
-        _job: str | None = None,
-        **named: object,
-    ) -> None:
-        """Takes the options whole or by name. `_job` comes from Scrapyd. Raises ScanError."""
-        super().__init__(_job=_job)
-        self.scan = Scan(options or Options.parse(named), on_report, progress, job)
-        if self.scan.store.resumed:
-            restore_limits(self.scan)
-        self._parsers = ParserPool.shared()
-        self._error_pages = Soft404Prober(self.scan, self._visit)
-        self._reader = Reader(self.scan, self._parsers, self._error_pages)
-        self._cache = Cache(self.scan)
-        self._dispatcher = Dispatcher(self.scan, self._visit)
-        self._sampler = job and Sampler(self.scan, job, self._dispatcher, self._empty_the_frontier)
+    def __init__(self, /, _front: Front | None = None, _job: str | None = None, **arguments: Any) -> None:
+        super().__init__(_job=_job)  # from Scrapyd, for the names of feeds
+        self.front = _front or Front()
+        self.arguments = arguments
+        self._phases = self.phases()
+        self._phases_are_over = False
+        self._is_phase_request_out = False
 
     @classmethod
-    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+    def from_crawler(cls, crawler: Crawler, /, *args: Any, **kwargs: Any) -> Self:  # type: ignore[override]
         spider = super().from_crawler(crawler, *args, **kwargs)
-        if spider.scan.options.render:
-            from linkcheck.rendering.renderer import Renderer  # slow to import
-
-            spider.scan.renderer = Renderer(crawler, spider.scan.scope, spider.scan.network)
+        if not crawler.settings.frozen:  # as in `scrapy shell`, which makes no scan
+            scrapy_settings.install(crawler.settings)
+            crawler.signals.connect(spider._on_idle, signals.spider_idle)
         return spider
 
-    async def start(self) -> AsyncIterator[Never]:
-        scan = self.scan
-        deadline = asyncio.timeout(scan.options.deadline)
-        self.crawler.engine.pause()  # or it looks into its empty scheduler after every reply
+    @cached_property
+    def _checker(self) -> Checker:
+        return Checker(self.crawler, self.before_recording)
+
+    @classmethod
+    def handles_request(cls, request: Request) -> bool:
+        """Or `scrapy fetch` would choose this spider, by its name, for any address under `.site`."""
+        return False
+
+    # Requests and callbacks
+
+    async def start(self) -> AsyncIterator[Any]:
         try:
-            async with deadline:
-                await self._open_the_site()
-                await (self._sampler.measure(self.crawler) if self._sampler else self._check_the_site())
+            self._start_page = StartPage(self.crawler, self._checker)
+            first = self._start_page.first_request()
         except Exception as error:
-            if not deadline.expired():
-                scan.fail(error)
-            elif not scan.started:
-                scan.fail(StartError(scan.options.start.url, "the deadline came first", "raise it"))
-            elif not scan.has_checked_all:
-                scan.stopped_by = "deadline"
-        self.crawler.engine.unpause()
-        if scan.failure:
-            raise CloseSpider("failed", error=True)
-        return
-        yield  # Scrapy requires a generator
+            self.scan.fail(error)
+        if not self.scan.failure:
+            yield self.request_for(first)
 
-    async def _open_the_site(self) -> None:
-        scan = self.scan
-        if scan.failure:  # a component has found a fault as it opened
-            raise scan.failure
-        if scan.store.resumed:
-            require_rest_to_be_over(scan)
-        for item in await open_start(self.crawler, self._reader):
-            await self._process(item)
-        start_page = scan.scope.start_page
-        assert start_page
-        scan.started = True
-        if scan.store.resumed:
-            restore_frontier(scan)
-        scan.store.scan.progress.root = scan.scope.root or ""
-        await self._error_pages.probe_the_root(start_page)
-        require_no_error_page(scan, start_page)
-        if scan.network.folder:
-            want_all_pages(scan, scan.network.folder)
-        scan.save()
+    def request_for(self, state: RequestState) -> Request:
+        return state.to_request(callback=self.parse, errback=self.parse_failure)
 
-    async def _check_the_site(self) -> None:
+    def is_standard_request(self, request: Request) -> bool:
+        """Whether it is as `request_for` made it, so that the scheduler need not keep it."""
+        state = state_of(request)
+        assert state
+        is_changed = request.url != state.url or request.headers or request.cb_kwargs or request.flags
+        has_our_callbacks = request.callback == self.parse and request.errback == self.parse_failure
+        return has_our_callbacks and not is_changed and request.meta == state.standard_meta()
+
+    async def parse(self, response: Response, **_: Any) -> AsyncIterator[Any]:
+        """Records a response, whatever its status, and yields a request for each new address in it."""
+        assert response.request
+        for request in await self._process(response.request, response):
+            yield request
+
+    async def parse_failure(self, failure: Failure) -> AsyncIterator[Any]:
+        """Records a request that failed or was skipped."""
+        assert failure.value
+        for request in await self._process(cast(Any, failure).request, failure.value):
+            yield request
+
+    def find_more_links(self, response: HtmlResponse) -> Iterable[str]:
+        """For subclasses: more links of one of the site's pages, to be checked like those in `<a href>`."""
+        return ()
+
+    def before_recording(self, checked: Checked) -> None:
+        """Called with each result, before it is stored and its links are followed."""
+
+    async def _process(self, request: Request, outcome: Response | BaseException) -> Iterator[Request]:
+        state = state_of(request)
+        try:
+            with self.scan.cancellation:
+                if state is None or state.is_foreign:
+                    raise _needs_a_callback(request)
+                more_links = self._more_links(state, outcome)
+                if self.scan.started:
+                    await self._checker.process(request, state, outcome, more_links)
+                elif redirect := await self._start_page.process(request, state, outcome, more_links):
+                    return iter([self.request_for(redirect)])
+                else:
+                    await self._run_until_there_is_work()
+        except Exception as error:
+            self.scan.fail(error)
+        return self._new_requests(state)
+
+    def _more_links(self, state: RequestState, outcome: Response | BaseException) -> Iterable[str]:
+        is_a_page = isinstance(outcome, HtmlResponse) and outcome.body and 200 <= outcome.status < 300
+        return (
+            self.find_more_links(cast(HtmlResponse, outcome))
+            if is_a_page and state.reading & Need.PAGE
+            else ()
+        )
+
+    def _new_requests(self, finished: RequestState | None = None) -> Iterator[Request]:
+        try:
+            for url in self.scan.frontier.new_urls():
+                yield self.request_for(RequestState(url, is_new=True))
+        finally:
+            if finished and finished.visit:
+                # Scrapy schedules these requests in its next step. No deeper page may start before that.
+                asyncio.get_running_loop().call_soon(self._scheduler.end_visit, finished.visit)
+
+    @property
+    def _scheduler(self) -> FrontierScheduler:
+        return cast(FrontierScheduler, self.crawler.engine.scheduler)
+
+    # Phases
+
+    async def phases(self) -> AsyncGenerator[None]:
+        """What follows the start page. Each `yield` waits until all requests have been answered."""
         scan = self.scan
         if scan.options.sitemap and (robots_txt := await find_sitemaps(self.crawler)):
-            await self._process(robots_txt)
-        await self._empty_the_frontier()
-        scan.stopped_by = Skip.MAX_REQUESTS if self._dispatcher.halted else None
-        if scan.has_checked_all:
-            await self._look_for_repairs()
-
-    async def _empty_the_frontier(self) -> None:
-        doubts: set[tuple[str, int]] = set()
-        await self._dispatcher.run()
-        while not self._dispatcher.halted and queue_doubts(self.scan, doubts):
-            await self._dispatcher.run()
-
-    async def _look_for_repairs(self) -> None:
-        """Whatever ends this early costs suggestions, and leaves the scan complete."""
-        scan = self.scan
+            self._checker.record(robots_txt)
+        for _ in self.check_all():
+            yield
+        scan.stopped_by = Skip.MAX_REQUESTS if scan.frontier.is_halted else None
+        if not scan.has_checked_all:
+            return
+        # Whatever ends the rest early costs suggestions, and leaves the scan complete.
         judge = Judge(scan.store, scan.scope, coverage.is_offline(scan.store, scan.scope))
-        suggestions = Suggester(scan.store, scan.scope, scan.options, judge, scan.network.folder)
-        await try_candidates(scan, self._dispatcher, judge, suggestions.moves)
+        suggester = Suggester(scan.store, scan.scope, scan.options, judge, scan.network.folder)
+        for _ in queue_candidates(scan, judge, suggester.moves):
+            yield
         if scan.options.archive:
-            await ask_the_archive(self.crawler, judge, suggestions)
+            await ask_the_archive(self.crawler, judge, suggester)
 
-    async def _visit(self, address: Address) -> None:
-        reading = self.scan.frontier.reading(address.url, address.needs, address.depth)
-        await self._process(self._cache.result_for(address, reading) or await self._check(address, reading))
+    def check_all(self) -> Iterator[None]:
+        """Yields until the frontier is empty, and every verdict has the requests that it rests on."""
+        asked: set[tuple[str, int]] = set()
+        yield
+        while not self.scan.frontier.is_halted and queue_follow_ups(self.scan, asked):
+            yield
 
-    async def _check(self, address: Address, reading: int) -> Checked | Skipped:
+    def _on_idle(self) -> None:
+        if self._is_phase_request_out:
+            self.scan.fail(
+                ScanError("A component has dropped the scan's request for 'data:,': let it through.")
+            )
+        if self.scan.failure or not self.scan.started:
+            raise CloseSpider("failed", error=True)
+        if not self._phases_are_over:
+            self._scheduler.give_up_on_lost_requests()
+            # Only a callback can yield, and a data: request reaches one without the network.
+            meta = {"download_slot": f"phase {uuid4()}", "dont_cache": True}  # a new slot has no delay
+            request = Request(
+                "data:,", self._next_phase, errback=self._next_phase, meta=meta, dont_filter=True
+            )
+            self._is_phase_request_out = True
+            self.crawler.engine.crawl(request)
+            raise DontCloseSpider
+
+    async def _next_phase(self, _: Response | Failure) -> AsyncIterator[Any]:
+        self._is_phase_request_out = False
         try:
-            reply = await send(self.crawler, Check(address.url, address.needs, reading, address))
-            if self.scan.has_checked_all and would_undo_a_verdict(self.scan, address, reply.result):
-                return Skipped(address, Skip.UNTRIED)
-            return await self._reader.read(address, reply)
-        except SkippedError as refusal:
-            self._dispatcher.halted |= refusal.why is Skip.MAX_REQUESTS
-            is_no_loss = self.scan.has_checked_all and refusal.why not in FORBIDDEN
-            return Skipped(address, Skip.UNTRIED if is_no_loss else refusal.why)
+            with self.scan.cancellation:
+                self._phases_are_over = not (
+                    self.scan.frontier.has_work or await self._run_until_there_is_work()
+                )
+        except Exception as error:
+            self.scan.fail(error)
+        for output in self.report_rows() if self._phases_are_over else self._new_requests():
+            yield output
 
-    async def _process(self, item: Checked | Skipped) -> None:
-        if self._sampler and isinstance(item, Checked):
-            self._sampler.take_links(item)
-        await self.crawler.engine.scraper.itemproc.process_item_async(item)
+    async def _run_until_there_is_work(self) -> bool:
+        """False if the phases are over."""
+        async for _ in self._phases:
+            if self.scan.frontier.has_work:
+                return True
+        return False
 
-    def closed(self, reason: str) -> None:
-        self.scan.was_interrupted = reason == "shutdown"
-        self._parsers.close()
-        self.scan.store.close()
+    # The end
+
+    def report_rows(self) -> Iterator[dict[str, Any]]:
+        """Builds the report and gives its rows. It does so once, however the crawl has ended."""
+        scan = self.scan
+        if scan.report or scan.failure or not scan.started:
+            return
+        try:
+            build_report(scan, self.crawler.stats)
+            yield from rows_as_items(scan) if self.front.wants_items else ()
+        except Exception as error:
+            scan.fail(error)
+
+    async def closed(self, reason: str) -> None:
+        scan = self.scan
+        if not scan.started:
+            scan.fail(ScanError("The scan was stopped before it had read the start page: run it again."))
+        await self._phases.aclose()
+        if "_checker" in vars(self):
+            self._checker.close()
+        scan.was_interrupted, scan.is_closed = reason == "shutdown", True
+        scan.store.close()
+        if scan.failure and not self.front.shows_failure:
+            logger.error(scan.failure)
+
+
+def _needs_a_callback(request: Request) -> ScanError:
+    return ScanError(
+        f"The request for {hide_password(request.url)} is not the scan's, and has no callback of its own: "
+        "give it one, keep the meta of the request that it replaces, or use find_more_links."
+    )

@@ -6,10 +6,10 @@ from linkcheck.core import urls
 from linkcheck.core.content import Kind
 from linkcheck.core.facts import SITEMAP_DEPTH, Need, Result
 from linkcheck.extract.document import Document, Source
-from linkcheck.items import Checked
 from linkcheck.robots.rules import Robots
 from linkcheck.scan import Scan
-from linkcheck.transport.messages import SkippedError
+from linkcheck.scheduler.recorder import Checked
+from linkcheck.transport.request_state import SkippedError
 
 _DECLARED = Source("robots.txt", "Sitemap", Kind.FILE, listed=True)
 

@@ -1,25 +1,29 @@
 """Opens the start address, which decides what the site is."""
 
-from functools import partial
+from collections.abc import Iterable
 from pathlib import Path
 
+from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.http import Response
 
 from linkcheck.build_folder import BuildFolder, File
 from linkcheck.core import content, urls
-from linkcheck.core.chains import Chain
+from linkcheck.core.chains import Chain, follow
 from linkcheck.core.errors import StartError
 from linkcheck.core.facts import SITEMAP_DEPTH, Fault, Need, Result, Skip
 from linkcheck.core.scope import Scope
-from linkcheck.items import Checked
 from linkcheck.scan import Scan
+from linkcheck.scheduler.recorder import Checked
+from linkcheck.scheduler.resume import require_rest_to_be_over, restore_frontier
 from linkcheck.signin.login_pages import is_sign_in, leads_to_sign_in
 from linkcheck.soft404.error_page import Likeness
 from linkcheck.soft404.landings import is_home
-from linkcheck.spiders.reader import Reader
+from linkcheck.spiders.checker import Checker
 from linkcheck.store import database
-from linkcheck.transport.fetch import fetch
-from linkcheck.transport.messages import SkippedError
+from linkcheck.transport.exchange import Exchange
+from linkcheck.transport.fetch import exchange_at_end
+from linkcheck.transport.request_state import RequestState, SkippedError
 from linkcheck.verdicts import table as verdicts
 
 _NEEDS = Need.PAGE | Need.TEXT | Need.UNLINKED | Need.NAMED
@@ -39,41 +43,100 @@ _WAY_OUT_BY_REASON = {
 }
 
 
-async def open_start(crawler: Crawler, reader: Reader) -> list[Checked]:
-    """The facts of the start address, its redirects and the page they lead to. Raises ScanError."""
-    scan = Scan.of(crawler)
-    start = _first_page(scan.network.folder) if scan.network.folder else scan.options.start.url
-    try:
-        reading = scan.scope.reading(start, _NEEDS)
-        chain, replies = await fetch(crawler, start, reading, partial(_require_allowed, scan.scope, start))
+class StartPage:
+    """Follows the start's redirects, and opens the site where they end. Its methods raise ScanError."""
+
+    def __init__(self, crawler: Crawler, checker: Checker) -> None:
+        self._scan = scan = Scan.of(crawler)
+        self._checker = checker
+        self._url = _first_page(scan.network.folder) if scan.network.folder else scan.options.start.url
+        self._exchanges: dict[str, Exchange] = {}
+        self._asking = self._url
+
+    def first_request(self) -> RequestState:
+        if self._scan.store.resumed:
+            require_rest_to_be_over(self._scan)
+        return self._request_for(self._url)
+
+    async def process(
+        self,
+        request: Request,
+        state: RequestState,
+        outcome: Response | BaseException,
+        more_links: Iterable[str],
+    ) -> RequestState | None:
+        """Returns the next request to make, or None once the site is open."""
+        try:
+            self._exchanges[self._asking] = exchange_at_end(request, state, outcome, self._scan.network)
+            chain = follow(
+                self._url, lambda url: self._exchanges[url].result if url in self._exchanges else None
+            )
+            if chain.result is None:
+                return self._request_for(chain.final_url)
+            await self._read(chain, more_links)
+        except SkippedError as skipped:
+            raise _explain(self._url, skipped) from None
+        self._exchanges.clear()
+        await self._begin_the_crawl(chain.final_url)
+        return None
+
+    def _request_for(self, url: str) -> RequestState:
+        _require_allowed(self._scan.scope, self._url, url)
+        self._asking, reading = url, self._scan.scope.reading(self._url, _NEEDS)
+        return RequestState(url, Need.UNLINKED | Need.NAMED | reading, reading)
+
+    async def _read(self, chain: Chain, more_links: Iterable[str]) -> None:
+        scan = self._scan
         _require_the_site(chain)
         scan.scope.start_page = chain.final_url
         scan.scope.trust.learn(scan.network.credentials.without_parameters(chain.final_url))
         scan.scope.root = (
             scan.options.start.url if scan.network.folder else f"{urls.origin_of(chain.final_url)}/"
         )
-        items = [
-            await reader.read(scan.frontier.reserve(url, _NEEDS, 0), reply) for url, reply in replies.items()
+        hops = [
+            await self._checker.reader.read(scan.frontier.reserve(url, _NEEDS, 0), exchange, more_links)
+            for url, exchange in self._exchanges.items()
         ]
-    except SkippedError as refusal:
-        if refusal.why is Skip.ROBOTS:
-            raise StartError(start, str(refusal), "for a site of your own, use robots=false") from None
-        raise StartError(start, f"{refusal.why} is too low to read it", "raise it") from None
+        _require_a_page(chain, hops[-1], scan.scope)
+        scan.frontier.want(hops[-1].address.url, Need.LINKED, depth=0)  # so that it counts as checked
+        for checked in hops:
+            self._checker.record(checked)
 
-    last = items[-1]
+    async def _begin_the_crawl(self, start_page: str) -> None:
+        scan = self._scan
+        scan.started = True
+        if scan.store.resumed:
+            restore_frontier(scan)
+        scan.store.scan.progress.root = scan.scope.root or ""
+        await self._checker.prober.probe_the_root(start_page)
+        _require_no_error_page(scan, start_page)
+        if scan.network.folder:
+            _want_all_pages(scan, scan.network.folder)
+        scan.save()
+        scan.is_crawling = True
+
+
+def _explain(start: str, skipped: SkippedError) -> StartError:
+    if skipped.why is Skip.ROBOTS:
+        return StartError(start, str(skipped), "for a site of your own, use robots=false")
+    if skipped.why is Skip.EXCLUDED:
+        return StartError(start, str(skipped), "let it through")
+    return StartError(start, f"{skipped.why} is too low to read it", "raise it")
+
+
+def _require_a_page(chain: Chain, last: Checked, scope: Scope) -> None:
+    start = chain.url
     _require_working(start, last.result)
     if not last.is_page:
         kind = content.media_type(last.result.content_type) or "a file"
         raise StartError(start, f"it is not a web page but {kind}", "start from an HTML page")
     text = last.document and last.document.text
     was_sent_there = chain.moved and not is_home(chain.final_url)
-    if text and text.sign_in_form and (was_sent_there or scan.scope.signed_in) and not is_sign_in(start):
+    if text and text.sign_in_form and (was_sent_there or scope.signed_in) and not is_sign_in(start):
         raise StartError(start, "it shows a sign-in form", _SIGN_IN)
-    scan.frontier.want(last.address.url, Need.LINKED, depth=0)  # so that it counts as checked
-    return items
 
 
-def want_all_pages(scan: Scan, folder: BuildFolder) -> None:
+def _want_all_pages(scan: Scan, folder: BuildFolder) -> None:
     """Like a sitemap's entries, they come after all that links reach. Raises ScanError."""
     for page in _pages(folder):
         scan.frontier.want(page.url, Need.LINKED | Need.PAGE | Need.UNLINKED, SITEMAP_DEPTH + 1)
@@ -102,7 +165,7 @@ def _is_a_report(path: Path) -> bool:
     return path.name == "report.html" and path.with_name(database.FILE_NAME).exists()
 
 
-def require_no_error_page(scan: Scan, start_page: str) -> None:
+def _require_no_error_page(scan: Scan, start_page: str) -> None:
     error_page, text = scan.error_page, scan.store.documents.text_of(start_page)
     if (
         error_page

@@ -13,8 +13,9 @@ from linkcheck.scan import Scan
 from linkcheck.suggestions import wayback
 from linkcheck.suggestions.suggester import Suggester
 from linkcheck.suggestions.suggestion import is_dead
+from linkcheck.transport.exchange import Exchange
 from linkcheck.transport.fetch import send
-from linkcheck.transport.messages import Check, Reply, SkippedError
+from linkcheck.transport.request_state import RequestState, SkippedError
 from linkcheck.verdicts.judge import Decision, Judge
 
 PAUSE_SECONDS = 2.5  # it allows 30 requests a minute
@@ -32,21 +33,21 @@ async def ask_the_archive(crawler: Crawler, judge: Judge, suggestions: Suggester
             continue
         await asyncio.sleep(PAUSE_SECONDS if asked else 0)
         try:
-            reply = await _ask(crawler, address.url)
+            exchange = await _ask(crawler, address.url)
         except SkippedError:
             return
-        captures = wayback.captures_in(reply.body) if reply.result.works else None
+        captures = wayback.captures_in(exchange.body) if exchange.result.works else None
         chosen = _choose(scan, captures, decision) if captures else None
         scan.store.captures.remember(address.url, chosen, is_clear=captures is not None)
         scan.save()
         asked, failures = asked + 1, failures + 1 if captures is None else 0
         # To go on after a 429 gets this machine banned.
-        if reply.result.is_blocked or failures == _FAILURES_IN_A_ROW or asked == MAX_QUESTIONS:
+        if exchange.result.is_blocked or failures == _FAILURES_IN_A_ROW or asked == MAX_QUESTIONS:
             return
 
 
 def _without_answer(scan: Scan, judge: Judge, suggestions: Suggester) -> Iterator[tuple[Address, Decision]]:
-    """Those that it would not answer for come last, or a few could use up every scan's patience."""
+    """Those that it would not answer for come last, or a few could use up every scan's tries."""
     failing = scan.store.addresses.failing()
     for address in sorted(failing, key=lambda each: scan.store.captures.last_asked(each.url)):
         decision = judge.decide(address)
@@ -60,11 +61,11 @@ def _without_answer(scan: Scan, judge: Judge, suggestions: Suggester) -> Iterato
             yield address, decision
 
 
-async def _ask(crawler: Crawler, url: str) -> Reply:
-    request = Check(wayback.question_about(url), Need.UNLINKED | Need.RAW, Need.RAW)
-    request.is_control = request.retries_are_over = request.fixed_method = True
-    request.least_timeout = _TIMEOUT_SECONDS
-    return await send(crawler, request)
+async def _ask(crawler: Crawler, url: str) -> Exchange:
+    state = RequestState(wayback.question_about(url), Need.UNLINKED | Need.RAW, Need.RAW)
+    state.is_control = state.retries_are_over = state.fixed_method = True
+    state.min_timeout = _TIMEOUT_SECONDS
+    return await send(crawler, state.to_request())
 
 
 def _choose(scan: Scan, captures: list[wayback.Capture], decision: Decision) -> wayback.Capture:

@@ -1,30 +1,31 @@
 """Once all links are checked: tests the addresses that dead ones may have moved to."""
 
+from collections.abc import Iterator
+
 from linkcheck.core.facts import Address, Need, Result
 from linkcheck.scan import Scan
-from linkcheck.scheduler.scheduler import Dispatcher
 from linkcheck.suggestions.search import MoveSearch
 from linkcheck.verdicts.judge import Judge
 
 
-async def try_candidates(scan: Scan, dispatcher: Dispatcher, judge: Judge, moves: MoveSearch) -> None:
-    """Each round asks one more thing for each link: a candidate, its host's probe, or the next candidate."""
+def queue_candidates(scan: Scan, judge: Judge, moves: MoveSearch) -> Iterator[None]:
+    """Yields after each round, which queues one request a link: for a candidate, or for its host's probe."""
     scan.frontier.is_final = True
     searching = [each for each in scan.store.addresses.failing() if moves.has_candidates(each.url)]
     asked: set[tuple[str, int]] = set()
-    while searching and not dispatcher.halted:
-        judge.detector.error_page.cache_clear()
+    while searching and not scan.frontier.is_halted:
+        judge.detector.forget_error_pages()
         questions = {}
         for address in searching:
-            unasked = moves.search(address, judge.decide(address)).unasked
-            if new := [each for each in unasked if each not in asked]:
+            missing = moves.search(address, judge.decide(address)).missing
+            if new := [each for each in missing if each not in asked]:
                 questions[address.id] = new[0]
         searching = [address for address in searching if address.id in questions]
         for address in searching:
             url, needs = questions[address.id]
             asked.add((url, needs))
             scan.frontier.want(url, needs | Need.UNLINKED, address.depth)
-        await dispatcher.run()
+        yield
 
 
 def would_undo_a_verdict(scan: Scan, address: Address, result: Result) -> bool:

@@ -13,8 +13,8 @@ from linkcheck.core.scope import Scope
 from linkcheck.core.staging import Staging
 from linkcheck.extract.text import PageText, says_not_found
 from linkcheck.soft404 import landings
-from linkcheck.soft404.detector import UnaskedError
-from linkcheck.soft404.error_page import Likeness
+from linkcheck.soft404.detector import Missing
+from linkcheck.soft404.error_page import ErrorPage, Likeness
 from linkcheck.store.store import Store
 from linkcheck.suggestions import similar
 from linkcheck.suggestions.redirect_patterns import RedirectPatterns, objection_to, of_redirect
@@ -33,7 +33,7 @@ class Candidate(NamedTuple):
 class Search(NamedTuple):
     found: Suggestion | None  # a move or, for a link that redirects, why there is none
     remarks: list[str]  # on what was tried in vain
-    unasked: list[tuple[str, int]]  # what could give a better result, and the needs with which to ask
+    missing: list[Missing]  # requests that could give a better result
 
 
 class MoveSearch:
@@ -57,22 +57,21 @@ class MoveSearch:
         return url in self.redirects.suspects or any(self._candidates(url, is_dead=True, remarks=[]))
 
     def search(self, address: Address, decision: Decision) -> Search:
-        verdict, remarks, unasked = decision.verdict, list[str](), []
+        verdict, remarks, missing = decision.verdict, list[str](), []
         if verdict and verdict.reason == "redirect":
             return self._by_redirect(address, decision)
         if not (verdict and (is_dead(verdict) or may_be_switched_off(verdict))):
             return Search(None, [], [])
         for candidate in self._candidates(address.url, is_dead(verdict), remarks):
-            try:
-                outcome = self._try(address, candidate)
-            except UnaskedError as question:
-                unasked.append((question.url, question.needs))
+            outcome = self._try(address, candidate)
+            if isinstance(outcome, Missing):
+                missing.append(outcome)
                 outcome = "could not be tested"
             if isinstance(outcome, Suggestion):
-                return Search(outcome, remarks, unasked)
+                return Search(outcome, remarks, missing)
             if candidate.basis != "similar":
                 remarks.append(f"{candidate.source} gives {candidate.url}, which {outcome}.")
-        return Search(None, remarks, unasked)
+        return Search(None, remarks, missing)
 
     def _by_redirect(self, address: Address, decision: Decision) -> Search:
         """A landing place with nothing of the link's name in it may be an error page, so that is read."""
@@ -84,17 +83,11 @@ class MoveSearch:
             chain.result.content_type
         )
         if is_unread and address.url in self.redirects.suspects:
-            unasked = []
-            try:
-                text = self._judge.detector.text(chain.final_url)
-            except UnaskedError as question:
-                unasked.append((question.url, question.needs))
-            if text is None:
-                return Search(
-                    leave("It redirects for good, but the page that it leads to could not be read."),
-                    [],
-                    unasked,
-                )
+            landing = self._judge.detector.text(chain.final_url)
+            if not isinstance(landing, PageText):
+                outcome = leave("It redirects permanently, but the page that it leads to could not be read.")
+                return Search(outcome, [], [landing] if landing else [])
+            text = landing
         if text and (objection := _objection_to_words(chain.final_url, text)):
             return Search(leave(f"It redirects for good, but to a page that {objection}."), [], [])
         return Search(suggestion, [], [])
@@ -149,17 +142,16 @@ class MoveSearch:
         address = self._store.addresses.find(url)
         return bool(address and self._judge.decide(address).verdict)
 
-    def _try(self, old: Address, candidate: Candidate) -> Suggestion | str:
-        """The move, or what is wrong with the candidate. Raises UnaskedError."""
+    def _try(self, old: Address, candidate: Candidate) -> Suggestion | Missing | str:
+        """The move, or what is wrong with the candidate."""
         url, _, fragment = candidate.url.partition("#")
         if self._scope.skip_reason(url, Need.UNLINKED | Need.PAGE):
             return "this scan must not request"
         address = self._store.addresses.find(url)
         decision = address and self._judge.decide(address)
         if not decision or decision.not_checked:
-            doubts = decision.doubts if decision else []
             reading = 0 if content.names_a_file(url) else Need.TEXT
-            raise UnaskedError(*(doubts[0] if doubts else (url, reading)))
+            return decision.missing[0] if decision and decision.missing else Missing(url, reading)
         if decision.verdict and decision.verdict.reason != "redirect":
             return f"does not work ({decision.verdict.message})"
         if objection := objection_to(old, decision) or self._sign_of_soft_404(decision):
@@ -170,24 +162,28 @@ class MoveSearch:
         evidence = f"{candidate.source} gives {given}, and it works."
         return Suggestion("move", evidence, candidate.basis, url + (f"#{fragment}" if fragment else ""))
 
-    def _sign_of_soft_404(self, decision: Decision) -> str | None:
+    def _sign_of_soft_404(self, decision: Decision) -> str | Missing | None:
         """A made-up candidate is just what a host answers with a soft 404, so its page is always read."""
         url, result, detector = decision.chain.final_url, decision.chain.result, self._judge.detector
         assert result
         if landings.is_among(url, self._scope.rules.soft_404s):
             return "your rules name as a soft 404"
-        if detector.lands_as_a_made_up_sibling(decision.chain):
-            return "leads where a made-up address does"
-        was_judged = self._scope.is_own(url) and (
-            result.read_for & Need.PAGE or detector.error_page(detector.root(url)) is None
-        )
-        if was_judged or not content.is_html(result.content_type):
+        if lands_alike := detector.lands_as_a_made_up_sibling(decision.chain):
+            return lands_alike if isinstance(lands_alike, Missing) else "leads where a made-up address does"
+        if self._scope.is_own(url):
+            if result.read_for & Need.PAGE:
+                return None  # it has been compared with the error page already
+            if not isinstance(error_page := detector.error_page(detector.root(url)), ErrorPage):
+                return error_page
+        if not content.is_html(result.content_type):
             return None
         text = detector.text(decision.chain.url)
+        if isinstance(text, Missing):
+            return text
         if text is None or detector.trouble(url):
             return "could not be told from an error page"
-        if detector.likeness(url, text) is not Likeness.OTHER:
-            return "shows the same as a made-up address does"
+        if (likeness := detector.likeness(url, text)) is not Likeness.OTHER:
+            return likeness if isinstance(likeness, Missing) else "shows the same as a made-up address does"
         return _objection_to_words(url, text)
 
 

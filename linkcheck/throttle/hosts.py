@@ -7,25 +7,25 @@ from time import monotonic, time
 from linkcheck.throttle.concurrency import Concurrency
 from linkcheck.throttle.pace import MAX_WAIT, Pace
 
-_MAX_RESTING = 64
+_MAX_SET_ASIDE = 64
 
 
 class Host:
     def __init__(self, name: str, hosts: "Hosts") -> None:
         self.name = name
         self._hosts = hosts
-        self.connections = Concurrency(hosts.per_host)
+        self.concurrency = Concurrency(hosts.per_host)
         self._least_interval = hosts.least_interval  # seconds between requests, from `rate` and Crawl-delay
         self.pace = Pace(monotonic())  # as its rate limit demands
         self.not_before = 0.0
         self.closed = False
         self.visits = 0
-        self._resting = 0
+        self._set_aside = 0
 
     @property
     def has_room(self) -> bool:
         # With a second request queued behind each connection, none idles while an answer is processed.
-        return self.visits - min(self._resting, _MAX_RESTING) < 2 * self.connections.limit
+        return self.visits - min(self._set_aside, _MAX_SET_ASIDE) < 2 * self.concurrency.limit
 
     def keep_apart(self, seconds: float) -> None:
         if seconds > self._least_interval:
@@ -38,7 +38,7 @@ class Host:
 
     def pause(self, sent_at: float, asked: float | None, most_pauses: int, news: bool) -> bool:
         """It has refused a request. False if waiting has not helped, and should end."""
-        goes_on = self.pace.refuse(sent_at, monotonic(), asked, most_pauses, news)
+        goes_on = self.pace.back_off(sent_at, monotonic(), asked, most_pauses, news)
         self.wait_until(self.pace.since)
         return goes_on
 
@@ -55,22 +55,19 @@ class Host:
     def seconds_to_wait(self) -> float:
         return max(self.not_before - monotonic(), 0) if self.not_before and not self.closed else 0
 
-    async def wait_for_pace(self) -> None:
-        while wait := self.seconds_to_wait:
-            await asyncio.sleep(min(wait, 1))
-
     def note_request(self) -> None:
         if interval := self.interval:
             self.not_before = monotonic() + interval
 
-    async def rest(self, seconds: float) -> None:
-        """Wait before asking again, while other addresses use the host's connections."""
-        self._resting += 1
+    def set_aside(self, seconds: float) -> float:
+        """Lets another address take the place of one that pauses. Returns when the pause ends."""
+        self._set_aside += 1
         self._hosts.mark_due(self.name)
-        try:
-            await asyncio.sleep(seconds)
-        finally:
-            self._resting -= 1
+        asyncio.get_running_loop().call_later(seconds, self._take_back)
+        return monotonic() + seconds
+
+    def _take_back(self) -> None:
+        self._set_aside -= 1
 
 
 class Hosts(dict[str, Host]):
@@ -82,7 +79,6 @@ class Hosts(dict[str, Host]):
         self.least_interval = 1 / rate if rate else 0.0
         self.limiting: set[Host] = set()
         self._due: OrderedDict[str, None] = OrderedDict()
-        self._changed = asyncio.Event()
 
     def __missing__(self, name: str) -> Host:
         host = self[name] = Host(name, self)
@@ -102,14 +98,6 @@ class Hosts(dict[str, Host]):
 
     def mark_due(self, name: str) -> None:
         self._due[name] = None
-        self._changed.set()
 
     def next_due(self) -> Host | None:
         return self[self._due.popitem(last=False)[0]] if self._due else None
-
-    def wake(self) -> None:
-        self._changed.set()
-
-    async def changed(self) -> None:
-        self._changed.clear()
-        await self._changed.wait()

@@ -1,17 +1,20 @@
 """Takes a run of 403s or 503s for a rate limit, as firewalls and nginx mean it, unless slowing is no help."""
 
+import asyncio
 from collections import defaultdict
 from dataclasses import dataclass, field
 from time import monotonic
 
+from scrapy import Request
 from scrapy.crawler import Crawler
 
 from linkcheck.core.facts import THROTTLING_STATUSES, Fault, Need
-from linkcheck.middlewares.base import ScanMiddleware
+from linkcheck.middlewares.base import ExchangeMiddleware
 from linkcheck.throttle.hosts import Host
 from linkcheck.throttle.pace import RUN
+from linkcheck.transport.exchange import Exchange
 from linkcheck.transport.fetch import send
-from linkcheck.transport.messages import Check, Reply, SkippedError
+from linkcheck.transport.request_state import RequestState, SkippedError
 
 _PAUSES = 3
 _RUN_SECONDS = 3
@@ -43,45 +46,50 @@ class _Record:
         return self.not_cured <= self.cured
 
 
-class ImplicitRateLimits(ScanMiddleware):
+class ImplicitRateLimits(ExchangeMiddleware):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._records: defaultdict[str, _Record] = defaultdict(_Record)
 
-    async def process_response(self, request: Check, response: Reply) -> Check | Reply:
-        name = request.origin.host
-        if response.status not in THROTTLING_STATUSES:
-            if response.status and (record := self._records.get(name)):
-                record.cured += bool(request.refusals or request.retries)
+    async def process_exchange(
+        self, request: Request, state: RequestState, exchange: Exchange
+    ) -> Request | None:
+        name = state.origin.host
+        if exchange.status not in THROTTLING_STATUSES:
+            if exchange.status and (record := self._records.get(name)):
+                record.cured += bool(state.times_throttled or state.retries)
                 record.in_a_row, record.ask_start_at, record.start_refused = 0, RUN, False
-            return response
-        is_explained = response.result.fault or (response.status == 503 and "Retry-After" in response.fields)
-        if is_explained or request.method != "GET" or request.is_control:
-            return response
+            return None
+        is_explained = exchange.result.fault or (exchange.status == 503 and "Retry-After" in exchange.headers)
+        if is_explained or request.method != "GET" or state.is_control:
+            return None
 
-        record, host = self._records[name], self.scan.network.hosts[name]
-        record.note(request.url)
-        if record.slowing_may_help and await self._slow_down(host, record, request, response):
-            request.refusals += 1
+        record, host = self._records[name], self.hosts[name]
+        record.note(state.url)
+        if record.slowing_may_help and await self._slow_down(host, record, state, exchange):
+            state.times_throttled += 1
             return request
-        if self.scan.scope.is_own(request.url) and await self._start_is_refused(record):
-            response.result.fault, response.result.detail = (
+        if self.scope.is_own(state.url) and await self._start_is_refused(record):
+            exchange.result.fault, exchange.result.detail = (
                 Fault.BOT_WALL,
-                f"{response.status}, even for the start page",
+                f"{exchange.status}, even for the start page",
             )
-        return response
+        return None
 
-    async def _slow_down(self, host: Host, record: _Record, request: Check, reply: Reply) -> bool:
+    async def _slow_down(self, host: Host, record: _Record, state: RequestState, exchange: Exchange) -> bool:
         """Whether to ask again."""
-        was_under_way = reply.sent_at <= host.pace.paused_at
-        if not (record.is_a_run or request.refusals or was_under_way):
-            if reply.status == 503 or request.needs & Need.RAW:
+        was_under_way = exchange.sent_at <= host.pace.paused_at
+        if not (record.is_a_run or state.times_throttled or was_under_way):
+            if exchange.status == 503 or state.needs & Need.RAW:
                 return False  # it is retried like any server error, and may be part of a run by then
-            await host.rest(1)  # this may be the first of a run
-            return host.pace.paused_at > reply.sent_at
-        request.retries_are_over = True
+            host.set_aside(1)
+            await asyncio.sleep(1)  # this may be the first of a run
+            return host.pace.paused_at > exchange.sent_at
+        state.retries_are_over = True
         record.lately.clear()  # to slow down further takes a new run, as some addresses always fail
-        if request.refusals < _PAUSES and host.pause(reply.sent_at, None, _PAUSES, news=not request.refusals):
+        if state.times_throttled < _PAUSES and host.pause(
+            exchange.sent_at, None, _PAUSES, news=not state.times_throttled
+        ):
             return True
         record.not_cured += 1
         if not record.slowing_may_help:
@@ -90,12 +98,12 @@ class ImplicitRateLimits(ScanMiddleware):
 
     async def _start_is_refused(self, record: _Record) -> bool:
         """That tells a ban from a part of the site that is closed."""
-        if record.in_a_row >= record.ask_start_at and (start := self.scan.scope.start_page):
+        if record.in_a_row >= record.ask_start_at and (start := self.scope.start_page):
             record.ask_start_at = 2 * record.in_a_row
-            request = Check(start, Need.UNLINKED | Need.NAMED | Need.GET)
-            request.is_control = request.retries_are_over = True
+            needs = Need.UNLINKED | Need.NAMED | Need.GET
+            control = RequestState(start, needs, is_control=True, retries_are_over=True).to_request()
             try:
-                record.start_refused = (await send(self.crawler, request)).status in (
+                record.start_refused = (await send(self.crawler, control)).status in (
                     *THROTTLING_STATUSES,
                     429,
                 )

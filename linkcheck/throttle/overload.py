@@ -2,50 +2,53 @@
 
 from collections import Counter
 
+from scrapy import Request
 from scrapy.crawler import Crawler
 
-from linkcheck.middlewares.base import ScanMiddleware
-from linkcheck.transport.messages import Check, Reply
+from linkcheck.middlewares.base import ExchangeMiddleware
+from linkcheck.transport.exchange import Exchange
+from linkcheck.transport.request_state import RequestState
 
 _FLAKY_AFTER = 3  # failures that a retry has cured, after which a host's addresses get more tries
 _MORE_TRIES = 4
 
 
-class NoteOverload(ScanMiddleware):
+class NoteOverload(ExchangeMiddleware):
     """Stands below the retries, so that it sees every try."""
 
-    def process_response(self, request: Check, response: Reply) -> Reply:
-        if response.result.suggests_overload and response.was_crowded and not request.alone:
-            connections = self.scan.network.hosts[request.origin.host].connections
-            connections.note_failure(response.result, response.sent_at)
-        return response
+    async def process_exchange(self, request: Request, state: RequestState, exchange: Exchange) -> None:
+        if exchange.result.suggests_overload and exchange.was_crowded and not state.alone:
+            self.hosts[state.origin.host].concurrency.note_failure(exchange.result, exchange.sent_at)
+        return
 
 
-class RecheckAlone(ScanMiddleware):
+class RecheckAlone(ExchangeMiddleware):
     """Stands above the retries."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._cured: Counter[str] = Counter()
 
-    async def process_response(self, request: Check, response: Reply) -> Check | Reply:
-        host = self.scan.network.hosts[request.origin.host]
-        if not response.result.suggests_overload:
-            if request.retries or request.rechecks:
+    async def process_exchange(
+        self, request: Request, state: RequestState, exchange: Exchange
+    ) -> Request | None:
+        host = self.hosts[state.origin.host]
+        if not exchange.result.suggests_overload:
+            if state.retries or state.rechecks:
                 self._cured[host.name] += 1
-                host.connections.failures_alone = 0
-            return response
+                host.concurrency.failures_alone = 0
+            return None
         if (
-            request.is_control
+            state.is_control
             or request.method not in ("GET", "HEAD")
-            or not host.connections.deserves_recheck(self.scan.scope.is_own(request.url))
+            or not host.concurrency.deserves_recheck(self.scope.is_own(state.url))
         ):
-            return response
-        is_flaky = self._cured[host.name] >= _FLAKY_AFTER and request.rechecks < _MORE_TRIES
-        if (response.was_crowded and not request.alone) or (is_flaky and response.status):
-            await host.rest(0.25 * request.rechecks)
-            request.alone = request.retries_are_over = True
-            request.rechecks += 1
+            return None
+        is_flaky = self._cured[host.name] >= _FLAKY_AFTER and state.rechecks < _MORE_TRIES
+        if (exchange.was_crowded and not state.alone) or (is_flaky and exchange.status):
+            state.not_before = host.set_aside(0.25 * state.rechecks)
+            state.alone = state.retries_are_over = True
+            state.rechecks += 1
             return request
-        host.connections.note_lasting_failure()
-        return response
+        host.concurrency.note_lasting_failure()
+        return None

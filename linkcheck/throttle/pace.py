@@ -48,7 +48,7 @@ class Pace:
         if self.accepted > _CALM_AFTER:
             self.interval = self.interval * 0.99 if self.interval > 0.002 else 0.0
 
-    def refuse(self, sent_at: float, now: float, asked: float | None, most_pauses: int, news: bool) -> bool:
+    def back_off(self, sent_at: float, now: float, asked: float | None, most_pauses: int, news: bool) -> bool:
         """Begin a pause, which lasts until `since`. False if waiting has not helped, and should end.
 
         A refusal is no `news` if that address was refused before, as some always are.

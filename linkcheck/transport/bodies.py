@@ -10,7 +10,7 @@ from linkcheck.core import content
 from linkcheck.core.content import MAX_BODY_BYTES, MAX_BODY_MEGABYTES, Format
 from linkcheck.core.facts import Fault, Need, Result
 from linkcheck.transport.compression import DamagedError, decompress
-from linkcheck.transport.messages import ExchangeError
+from linkcheck.transport.request_state import DownloadError
 from linkcheck.verdicts.bot_walls import MAX_WALL_BYTES
 
 MAX_SECONDS = 30
@@ -25,7 +25,7 @@ class Body(NamedTuple):
 
 
 async def read(response: aiohttp.ClientResponse, result: Result) -> Body:
-    """As much of the body as is of use. Raises ExchangeError."""
+    """As much of the body as is of use. Raises DownloadError."""
     needs, content_type = result.read_for, result.content_type
     if result.method == "HEAD":
         return Body()
@@ -68,11 +68,11 @@ async def _whole(response: aiohttp.ClientResponse, needs: int, content_type: str
         body, is_whole = decompress(bytes(data), coding, MAX_BODY_BYTES + 1)
         size = max(len(data), len(body))
     except TimeoutError:
-        raise ExchangeError(Fault.ENDLESS, f"{MAX_SECONDS} seconds") from None
+        raise DownloadError(Fault.ENDLESS, f"{MAX_SECONDS} seconds") from None
     except _READ_ERRORS:
-        raise ExchangeError(Fault.CUT_OFF) from None
+        raise DownloadError(Fault.CUT_OFF) from None
     except DamagedError:
-        raise ExchangeError(Fault.UNDECODABLE, "its compressed data is damaged") from None
+        raise DownloadError(Fault.UNDECODABLE, "its compressed data is damaged") from None
     finally:
         data.clear()  # an error's traceback would keep it
     body_format = content.format_of(needs, content_type, body[: content.SNIFF_BYTES])
@@ -80,10 +80,10 @@ async def _whole(response: aiohttp.ClientResponse, needs: int, content_type: str
         return Body()
     if size > MAX_BODY_BYTES:
         del body
-        raise ExchangeError(Fault.TOO_LARGE, f"over {MAX_BODY_MEGABYTES} MB")
+        raise DownloadError(Fault.TOO_LARGE, f"over {MAX_BODY_MEGABYTES} MB")
     # Some servers flush their compressor and never finish its stream.
     if not (is_whole or body[-64:].rstrip().lower().endswith(b"</html>")):
-        raise ExchangeError(Fault.CUT_OFF)
+        raise DownloadError(Fault.CUT_OFF)
     return Body(body, body_format)
 
 

@@ -6,7 +6,7 @@ import ssl
 import aiohttp
 
 from linkcheck.core.facts import Fault
-from linkcheck.transport.messages import ExchangeError
+from linkcheck.transport.request_state import DownloadError
 
 # OpenSSL's X509_V_ERR codes. With any other, such as an unknown issuer, a browser may still succeed.
 _CERTIFICATE_FAULTS = {
@@ -21,7 +21,7 @@ _OUR_OWN = {errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM, errno.ENETD
 _NO_ROUTE = {errno.ENETUNREACH, errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT}
 
 
-def explain(error: aiohttp.ClientError | OSError, host: str, proxied: bool) -> ExchangeError:
+def explain(error: aiohttp.ClientError | OSError, host: str, proxied: bool) -> DownloadError:
     """Why no answer's headers arrived."""
     if isinstance(error, aiohttp.ClientHttpProxyError):
         return proxy_error(error.status)
@@ -30,43 +30,43 @@ def explain(error: aiohttp.ClientError | OSError, host: str, proxied: bool) -> E
     if isinstance(error, aiohttp.ClientProxyConnectionError) or (
         proxied and isinstance(error, aiohttp.ClientConnectorDNSError)
     ):
-        return ExchangeError(Fault.OUR_NETWORK, "the proxy cannot be reached")
+        return DownloadError(Fault.OUR_NETWORK, "the proxy cannot be reached")
     if isinstance(error, aiohttp.ClientConnectorError):
         return _connecting(error.os_error)
     if isinstance(error, aiohttp.ClientResponseError | aiohttp.ClientPayloadError):
-        return ExchangeError(Fault.NOT_HTTP)
+        return DownloadError(Fault.NOT_HTTP)
     if isinstance(error, aiohttp.InvalidURL):
-        return ExchangeError(Fault.INVALID_URL)
+        return DownloadError(Fault.INVALID_URL)
     if "CERTIFICATE_REQUIRED" in str(error):
-        return ExchangeError(Fault.TLS_UNVERIFIED, "the server asks for a client certificate")
-    return ExchangeError(Fault.RESET)
+        return DownloadError(Fault.TLS_UNVERIFIED, "the server asks for a client certificate")
+    return DownloadError(Fault.RESET)
 
 
-def proxy_error(status: int) -> ExchangeError:
+def proxy_error(status: int) -> DownloadError:
     if status == 407:
-        return ExchangeError(Fault.OUR_NETWORK, "the proxy wants a valid user name and password")
+        return DownloadError(Fault.OUR_NETWORK, "the proxy wants a valid user name and password")
     if status >= 500:
-        return ExchangeError(Fault.UNREACHABLE)
-    return ExchangeError(Fault.PROXY_REFUSED, str(status))
+        return DownloadError(Fault.UNREACHABLE)
+    return DownloadError(Fault.PROXY_REFUSED, str(status))
 
 
-def _certificate(error: Exception, host: str) -> ExchangeError:
+def _certificate(error: Exception, host: str) -> DownloadError:
     fault = _CERTIFICATE_FAULTS.get(getattr(error, "verify_code", 0), Fault.TLS_UNVERIFIED)
     if fault is Fault.TLS_WRONG_HOST and "_" in host:
         # Browsers let a wildcard match a name with an underscore; OpenSSL does not.
-        return ExchangeError(Fault.TLS_UNVERIFIED, "the host name has an underscore")
-    return ExchangeError(fault, getattr(error, "verify_message", ""))
+        return DownloadError(Fault.TLS_UNVERIFIED, "the host name has an underscore")
+    return DownloadError(fault, getattr(error, "verify_message", ""))
 
 
-def _connecting(error: OSError) -> ExchangeError:
+def _connecting(error: OSError) -> DownloadError:
     if isinstance(error, ssl.SSLEOFError):
-        return ExchangeError(Fault.RESET)
+        return DownloadError(Fault.RESET)
     if isinstance(error, ssl.SSLError):
-        return ExchangeError(Fault.TLS_HANDSHAKE, (error.reason or "unknown cause").replace("_", " ").lower())
+        return DownloadError(Fault.TLS_HANDSHAKE, (error.reason or "unknown cause").replace("_", " ").lower())
     if error.errno in _OUR_OWN:
-        return ExchangeError(Fault.OUR_NETWORK, errno.errorcode[error.errno])
+        return DownloadError(Fault.OUR_NETWORK, errno.errorcode[error.errno])
     if error.errno in _NO_ROUTE:
-        return ExchangeError(Fault.OUR_NETWORK, "it has no route to the host")
+        return DownloadError(Fault.OUR_NETWORK, "it has no route to the host")
     if isinstance(error, ConnectionResetError | ConnectionAbortedError | BrokenPipeError):
-        return ExchangeError(Fault.RESET)
-    return ExchangeError(Fault.UNREACHABLE if error.errno == errno.EHOSTUNREACH else Fault.REFUSED)
+        return DownloadError(Fault.RESET)
+    return DownloadError(Fault.UNREACHABLE if error.errno == errno.EHOSTUNREACH else Fault.REFUSED)

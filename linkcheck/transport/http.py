@@ -1,26 +1,27 @@
-"""The download handler for http and https: one request, one exact answer."""
+"""The download handler for http and https: one request, and the exact cause if it fails.
 
-from contextlib import suppress
-from time import monotonic, time
+The address guard and the credentials are applied here, where no other component can get round them.
+"""
+
+from time import monotonic
 
 import aiohttp
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
+from scrapy.http import Headers, Response
 from yarl import URL
 
 from linkcheck.core import urls
-from linkcheck.core.chains import REDIRECT_STATUSES
-from linkcheck.core.facts import Fault, Result
-from linkcheck.transport import bodies, failures, tls
+from linkcheck.core.facts import Fault, Need
+from linkcheck.transport import bodies, failures, responses, tls
 from linkcheck.transport.aiohttp_internals import VettedResolver, open_session
-from linkcheck.transport.messages import Check, ExchangeError, Reply, as_text
+from linkcheck.transport.exchange import Exchange
 from linkcheck.transport.network import Network
+from linkcheck.transport.proxies import parse_proxy
+from linkcheck.transport.request_state import META_KEY, DownloadError, RequestState
 
-_BROWSER_HEADERS = {
-    "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,image/avif,image/webp,*/*;q=0.8",
-    "Accept-Language": "en-US,en;q=0.9,*;q=0.5",
-}
+_SESSION_HEADERS = ("Cookie", "Authorization")
 
 
 class HttpHandler(BaseDownloadHandler):
@@ -29,100 +30,131 @@ class HttpHandler(BaseDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._network = Network.of(crawler)
+        self._stats = crawler.stats
         self._timeouts = self._network.timeouts
-        self._resolver = self._network.resolver
         self._credentials = self._network.credentials
-        self._headers = {"User-Agent": self._network.options.user_agent, **_BROWSER_HEADERS}
+        defaults = crawler.settings.getdict("DEFAULT_REQUEST_HEADERS")
+        self._headers = {"User-Agent": self._network.options.user_agent} | {
+            name.title(): str(value) for name, value in defaults.items() if value is not None
+        }
         self._sessions: dict[tuple[bool, bool], aiohttp.ClientSession] = {}
         self._sloppy_origins: set[str] = set()
 
-    async def download_request(self, request: Request) -> Reply:
-        assert isinstance(request, Check)
-        if self._timeouts.has_given_up(request.origin):
-            return Reply.unsent(request, Fault.SILENT)
-        if not urls.fits_dns(request.origin.host):
-            return Reply.unsent(request, Fault.NO_SUCH_DOMAIN)
-        proxy = self._network.proxies.for_origin(request.origin)
+    async def download_request(self, request: Request) -> Response:
+        """Raises DownloadError."""
+        state: RequestState = request.meta[META_KEY]
         try:
-            await self._resolver.vet(request.origin)
-        except ExchangeError as error:
+            url = state.url if request.url == state.url else _normalised(request.url)
+            origin = urls.parts_of(url)
+            proxy = self._proxy_for(request, origin)
+            await self._require_reachable(origin, proxy)
+        except DownloadError as error:
+            raise state.fail_unsent(error.fault, error.detail) from None
+
+        if self._credentials.headers_for(state.origin.origin) and not _is_the_scans_own(request, state):
+            state.anonymous = True
+        exchange = state.exchange = Exchange(responses.new_result(request, state), sent=True)
+        try:
+            await self._fill(exchange, await self._send(request, state, url, proxy), proxied=bool(proxy))
+        except DownloadError as error:
+            exchange.result.fault, exchange.result.detail = error.fault, error.detail
+            self._stats.inc_value("downloader/exception_count")
+            if error.fault is Fault.NOT_HTTP:
+                self._sloppy_origins.add(origin.origin)
+            raise
+        finally:
+            request.meta["download_latency"] = seconds = monotonic() - exchange.sent_at
+            exchange.result.duration_ms = round(seconds * 1000)
+        if exchange.truncated:
+            request.meta["dont_cache"] = True
+        self._stats.inc_value("downloader/response_count")
+        self._stats.inc_value(f"downloader/response_status_count/{exchange.status}")
+        self._stats.inc_value("downloader/response_bytes", len(exchange.body))
+        return responses.response_for(request, exchange)
+
+    def _proxy_for(self, request: Request, origin: urls.Parts) -> URL | None:
+        if "proxy" not in request.meta:
+            return self._network.proxies.for_origin(origin)
+        chosen = request.meta["proxy"]
+        return parse_proxy(chosen, "A request's meta['proxy']") if chosen else None
+
+    async def _require_reachable(self, origin: urls.Parts, proxy: URL | None) -> None:
+        if self._timeouts.has_given_up(origin):
+            raise DownloadError(Fault.SILENT)
+        if not urls.fits_dns(origin.host):
+            raise DownloadError(Fault.NO_SUCH_DOMAIN)
+        try:
+            await self._network.resolver.vet(origin)
+        except DownloadError as error:
             # Behind a proxy, it is often only the proxy that can look names up.
             if proxy is None or error.fault is Fault.PRIVATE_ADDRESS:
-                return Reply.unsent(request, error.fault, error.detail)
+                raise
 
+    async def _send(
+        self, request: Request, state: RequestState, url: str, proxy: URL | None
+    ) -> aiohttp.ClientResponse:
         self._network.requests_sent += 1
-        result = Result(request.url, method=request.method, read_for=request.reading, checked_at=int(time()))
-        result.anonymous = request.anonymous
-        began = monotonic()
-        try:
-            reply = await self._exchange(request, proxy, result)
-        except ExchangeError as error:
-            result.fault, result.detail = error.fault, error.detail
-            reply = Reply(result)
-        reply.sent_at = began
-        result.duration_ms = round((monotonic() - began) * 1000)
-        if result.fault is Fault.NOT_HTTP:
-            self._sloppy_origins.add(request.origin.origin)
-        return reply
+        state.times_sent += 1
+        self._stats.inc_value("downloader/request_count")
+        self._stats.inc_value(f"downloader/request_method_count/{request.method}")
 
-    async def _exchange(self, request: Check, proxy: URL | None, result: Result) -> Reply:
-        response = await self._send(request, proxy)
-        try:
-            if proxy and response.status == 407:
-                raise failures.proxy_error(response.status)
-            result.status = response.status
-            content_type = as_text(", ".join(response.headers.getall("Content-Type", ())))
-            result.content_type = self._credentials.hide(content_type)[:200]
-            if 300 <= response.status < 400:
-                self._note_redirect(result, response.headers.get("Location", ""))
-            body = await bodies.read(response, result)
-            return Reply(result, response.headers, body.data, body.format, truncated=body.truncated)
-        finally:
-            response.release()  # closes the connection, unless the whole body has arrived
-
-    async def _send(self, request: Check, proxy: URL | None) -> aiohttp.ClientResponse:
-        origin = request.origin
+        origin = urls.parts_of(url)
+        headers = self._headers_for(request, state)
+        is_direct_or_tunnelled = proxy is None or origin.scheme == "https"
+        proxy_login = headers.pop("Proxy-Authorization", None) if is_direct_or_tunnelled else None
         # After a failure, a kept connection may be the cause, and so may a strict parser.
-        tolerant = request.fresh_connection or origin.origin in self._sloppy_origins
+        tolerant = state.fresh_connection or origin.origin in self._sloppy_origins
+        seconds = max(request.meta.get("download_timeout", self._network.options.timeout), state.min_timeout)
         try:
-            async with self._timeouts.waiting_for(origin, request.least_timeout):
+            async with self._timeouts.waiting_for(origin, seconds):
                 return await self._session(proxy is not None, tolerant).request(
                     request.method,
-                    _verbatim(self._credentials.reveal(request.url)),
-                    headers=self._headers_for(request),
+                    _verbatim(self._credentials.reveal(url) if _is_the_scans_own(request, state) else url),
+                    headers=headers,
                     data=request.body or None,
                     allow_redirects=False,
                     proxy=proxy,
+                    proxy_headers={"Proxy-Authorization": proxy_login} if proxy and proxy_login else None,
                     ssl=tls.browser_like_context() if origin.scheme == "https" else True,
                 )
         except (aiohttp.ClientError, OSError) as error:
             raise failures.explain(error, origin.host, proxied=proxy is not None) from None
         except (ValueError, LookupError) as error:  # whatever a site can provoke costs one row
-            raise ExchangeError(Fault.UNEXPECTED, type(error).__name__) from None
+            raise DownloadError(Fault.UNEXPECTED, type(error).__name__) from None
 
-    def _headers_for(self, request: Check) -> dict[str, str]:
-        secret = {} if request.anonymous else self._credentials.headers_for(request.origin.origin)
-        headers = {**self._headers, **request.extra_headers, **secret}
-        if "Cookie" in secret and "Cookie" in request.extra_headers:
-            headers["Cookie"] += f"; {request.extra_headers['Cookie']}"
+    def _headers_for(self, request: Request, state: RequestState) -> dict[str, str]:
+        headers = self._headers.copy()
+        for name, values in request.headers.items():
+            if values:
+                headers[name.decode().title()] = b", ".join(values).decode(errors="replace")
+        if state.anonymous and not state.needs & Need.BROWSER:
+            # A user's cookie jar may have picked the session up from a signed-in response.
+            headers = {name: value for name, value in headers.items() if name not in _SESSION_HEADERS}
+        secret = {} if state.anonymous else self._credentials.headers_for(state.origin.origin)
+        cookies = [secret.get("Cookie"), headers.get("Cookie"), state.cookies]
+        headers |= secret
+        if any(cookies):
+            headers["Cookie"] = "; ".join(filter(None, cookies))
         return headers
 
-    def _note_redirect(self, result: Result, header: str) -> None:
-        # Browsers escape a Location's bytes as they are, whatever their encoding.
-        location = self._credentials.hide(urls.escape_bytes(header))
-        result.fault = Fault.NO_LOCATION
-        if location and result.status in REDIRECT_STATUSES:
-            with suppress(ValueError):
-                target, staging = urls.resolve(location, result.url), self._network.staging
-                result.location = staging.on_copy(target) if staging and target else target
-                result.fault, result.detail = None, location.partition("#")[2]
-                if result.location is None:
-                    result.fault, result.detail = Fault.OTHER_SCHEME, f"{location.partition(':')[0][:20]}:"
+    async def _fill(self, exchange: Exchange, response: aiohttp.ClientResponse, proxied: bool) -> None:
+        try:
+            if proxied and response.status == 407:
+                raise failures.proxy_error(response.status)
+            exchange.status, exchange.headers = response.status, Headers(response.raw_headers)
+            responses.read_head(exchange, self._network)
+            exchange.body, exchange.body_format, exchange.truncated = await bodies.read(
+                response, exchange.result
+            )
+            if "Content-Encoding" in response.headers:  # the body is decoded
+                del exchange.headers["Content-Encoding"]
+        finally:
+            response.release()  # closes the connection, unless the whole body has arrived
 
     def _session(self, proxied: bool, tolerant: bool) -> aiohttp.ClientSession:
         if (proxied, tolerant) not in self._sessions:
             # The user chose the proxy, so the guard does not apply to the proxy's own address.
-            resolver = aiohttp.ThreadedResolver() if proxied else VettedResolver(self._resolver)
+            resolver = aiohttp.ThreadedResolver() if proxied else VettedResolver(self._network.resolver)
             self._sessions[proxied, tolerant] = open_session(
                 resolver, self._timeouts.accepted, tolerant, self._network.allowance.idle
             )
@@ -131,6 +163,18 @@ class HttpHandler(BaseDownloadHandler):
     async def close(self) -> None:
         for session in self._sessions.values():
             await session.close()
+
+
+def _is_the_scans_own(request: Request, state: RequestState) -> bool:
+    """Whether the request is still the one for which the scan decided on the credentials."""
+    only_reads = request.method in ("GET", "HEAD") or bool(state.needs & Need.BROWSER)
+    return request.url == state.url and only_reads and not state.is_foreign
+
+
+def _normalised(url: str) -> str:
+    if normal := urls.normalise(url):
+        return normal
+    raise DownloadError(Fault.INVALID_URL)
 
 
 def _verbatim(url: str) -> URL:

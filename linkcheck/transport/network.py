@@ -13,8 +13,8 @@ from linkcheck.signin.credentials import Credentials
 from linkcheck.throttle.hosts import Hosts
 from linkcheck.transport.descriptors import affordable_connections
 from linkcheck.transport.guard import Guard
-from linkcheck.transport.messages import ExchangeError
 from linkcheck.transport.proxies import Proxies
+from linkcheck.transport.request_state import DownloadError
 from linkcheck.transport.resolver import GuardedResolver
 from linkcheck.transport.timeouts import Timeouts
 
@@ -24,7 +24,7 @@ class Network:
         self.options = options
         self.allowance = affordable_connections(options.concurrency)
         self.hosts = Hosts(options.per_host, options.rate)
-        self.timeouts = Timeouts(options.timeout)
+        self.timeouts = Timeouts()
         start = options.start
         self.credentials = Credentials(start.url, start.login, options.header, start.secrets)
         self.folder = BuildFolder(start.folder, start.url) if start.folder else None
@@ -33,7 +33,6 @@ class Network:
         guard = Guard(start.url if options.private_start else None, options.allow_networks)
         self.resolver = GuardedResolver(guard, options.timeout)
         self.requests_sent = 0
-        self.requests_unsent = 0  # they reached the downloader, which had no need to ask
 
     @staticmethod
     def of(crawler: Crawler) -> "Network":
@@ -45,7 +44,7 @@ class Network:
         self.resolver.forget(origin)
         try:
             hosts = [proxy.host] if proxy else await self.resolver.vet(origin)
-        except ExchangeError:
+        except DownloadError:
             return False
         for host in hosts:
             with suppress(OSError):

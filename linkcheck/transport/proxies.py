@@ -19,17 +19,17 @@ class Proxies:
         proxy = self._settings.get(origin.scheme) or self._settings.get("all")
         if not proxy or urls.is_this_machine(origin.host) or urllib.request.proxy_bypass(origin.authority):
             return None
-        return _parse(proxy)
+        return parse_proxy(proxy, "The proxy in the environment (http_proxy, https_proxy or all_proxy)")
 
 
-def _parse(text: str) -> URL:
+def parse_proxy(text: str, given_in: str) -> URL:
+    """Raises ScanError."""
     try:
         proxy = URL(text if "://" in text else f"http://{text}")
     except ValueError:
         proxy = URL()
     if proxy.scheme not in ("http", "https") or not proxy.host:
         raise ScanError(
-            "The proxy in the environment (http_proxy, https_proxy or all_proxy) must be an http or https "
-            "address, such as http://proxy.example.com:3128."
+            f"{given_in} must be an http or https address, such as http://proxy.example.com:3128."
         )
     return proxy

@@ -7,7 +7,7 @@ from time import monotonic
 from linkcheck.core import urls
 from linkcheck.core.facts import Fault
 from linkcheck.transport.guard import Guard, is_public
-from linkcheck.transport.messages import ExchangeError
+from linkcheck.transport.request_state import DownloadError
 from linkcheck.transport.threads import in_thread
 
 _KEEP_SECONDS = 300
@@ -25,13 +25,13 @@ class GuardedResolver:
         self._good_until: dict[str, float] = {}
 
     async def vet(self, origin: urls.Parts) -> list[str]:
-        """The addresses to connect to. Raises ExchangeError if there are none."""
+        """The addresses to connect to. Raises DownloadError if there are none."""
         key = (origin.host, origin.port)
         if self._good_until.get(origin.origin, 0) < monotonic():
             ips = await self._look_up(origin.host)
             permitted = self._guard.permitted(origin, ips)
             if not permitted:
-                raise ExchangeError(Fault.PRIVATE_ADDRESS, ips[0])
+                raise DownloadError(Fault.PRIVATE_ADDRESS, ips[0])
             self._vetted[key] = permitted
             self._good_until[origin.origin] = monotonic() + _KEEP_SECONDS
         return self._vetted[key]
@@ -40,7 +40,7 @@ class GuardedResolver:
         """A name that leads to loopback is taken for a public one, which a hosts file points at a mirror."""
         try:
             ips = await self._look_up(host)
-        except ExchangeError:
+        except DownloadError:
             return False
         return not all(is_public(ip) or urls.is_this_machine(ip) for ip in ips)
 
@@ -51,7 +51,7 @@ class GuardedResolver:
         if urls.as_ip(host):
             return [host]
         if not urls.fits_dns(host):
-            raise ExchangeError(Fault.NO_SUCH_DOMAIN)
+            raise DownloadError(Fault.NO_SUCH_DOMAIN)
         lookup = self._lookups.get(host)
         if lookup is None:
             lookup = self._lookups[host] = in_thread(lambda: _ask_system(host))
@@ -59,7 +59,7 @@ class GuardedResolver:
         await asyncio.wait([lookup], timeout=self._timeout)
         result = lookup.result() if lookup.done() else Fault.RESOLVER_FAILED
         if isinstance(result, Fault):
-            raise ExchangeError(result)
+            raise DownloadError(result)
         return result
 
     def vetted(self, host: str, port: int) -> list[str]:

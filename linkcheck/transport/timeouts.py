@@ -7,12 +7,11 @@ from time import monotonic
 
 from linkcheck.core.facts import Fault
 from linkcheck.core.urls import Parts
-from linkcheck.transport.messages import ExchangeError
+from linkcheck.transport.request_state import DownloadError
 
 
 class Timeouts:
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
+    def __init__(self) -> None:
         self.accepted: set[tuple[str, int]] = set()  # hosts and ports that have accepted a connection
         self._first_timed_out: dict[Parts, float] = {}
         self._given_up: set[Parts] = set()
@@ -22,21 +21,21 @@ class Timeouts:
         return origin in self._given_up
 
     @asynccontextmanager
-    async def waiting_for(self, origin: Parts, at_least: float) -> AsyncIterator[None]:
-        """Raises ExchangeError when the time is up."""
+    async def waiting_for(self, origin: Parts, seconds: float) -> AsyncIterator[None]:
+        """Raises DownloadError when the time is up."""
         began = monotonic()
-        timeout = asyncio.timeout(max(self._seconds, at_least))
+        timeout = asyncio.timeout(seconds)
         self._waiting[timeout] = origin
         try:
             async with timeout:
                 yield
         except TimeoutError:
             if (origin.host, origin.port) in self.accepted:
-                raise ExchangeError(Fault.TIMEOUT) from None
+                raise DownloadError(Fault.TIMEOUT) from None
             # Requests that waited side by side count as one time-out.
             if began >= self._first_timed_out.setdefault(origin, monotonic()):
                 self._give_up(origin, timeout)
-            raise ExchangeError(Fault.SILENT) from None
+            raise DownloadError(Fault.SILENT) from None
         finally:
             del self._waiting[timeout]
 

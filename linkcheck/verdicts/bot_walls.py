@@ -1,15 +1,15 @@
 """Recognises bot walls, whatever status they come with."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 MAX_WALL_BYTES = 64 * 1024
 _HEADERS = {
-    "cf-mitigated": "Cloudflare",
-    "x-amzn-waf-action": "AWS WAF",
-    "x-vercel-mitigated": "Vercel",
-    "sg-captcha": "SiteGround",
-    "x-sucuri-block": "Sucuri",
+    b"cf-mitigated": "Cloudflare",
+    b"x-amzn-waf-action": "AWS WAF",
+    b"x-vercel-mitigated": "Vercel",
+    b"sg-captcha": "SiteGround",
+    b"x-sucuri-block": "Sucuri",
 }
 # Each mark is markup, not text, so that an article about a wall is not taken for one.
 _MARKUP = {
@@ -36,10 +36,10 @@ _CAPTCHA_ADDRESS = re.compile(
 )
 
 
-def wall_in(headers: Mapping[str, str], body: bytes, location: str | None) -> str | None:
-    """The wall's name, if the answer is one. `headers` ignores letter case."""
-    for header, name in _HEADERS.items():
-        if header in headers:
+def wall_in(header_names: Iterable[bytes], body: bytes, location: str | None) -> str | None:
+    """The wall's name, if the answer is one."""
+    for header in header_names:
+        if name := _HEADERS.get(header.lower()):
             return name
     if location and _CAPTCHA_ADDRESS.search(location):
         return "a captcha"

@@ -1,22 +1,21 @@
-"""Once the frontier is empty: what must still be asked before a verdict can stand."""
+"""Once the frontier is empty, queues the requests that some verdicts still rest on."""
 
 from linkcheck.core.facts import Need
 from linkcheck.scan import Scan
 from linkcheck.verdicts.judge import Judge
 
 
-def queue_doubts(scan: Scan, raised: set[tuple[str, int]]) -> bool:
-    """Whether there were doubts besides those `raised` before, to which they are added."""
-    judge, before = Judge(scan.store, scan.scope), len(raised)
+def queue_follow_ups(scan: Scan, asked: set[tuple[str, int]]) -> bool:
+    """Returns whether there were any besides those `asked` before, to which it adds them."""
+    judge, before = Judge(scan.store, scan.scope), len(asked)
     for address in scan.store.addresses.open_to_doubt():
-        for url, needs in judge.decide(address).doubts:
-            raised.add((url, needs))
+        for url, needs in judge.decide(address).missing:
+            asked.add((url, needs))
             scan.frontier.want(url, needs | Need.UNLINKED, address.depth)
     for address in scan.store.addresses.asked_anonymously():
         # The site may have named it, or its kind, as a page since.
-        if (address.url, 0) not in raised and not scan.scope.withholds_credentials(
-            address.url, address.needs
-        ):
-            raised.add((address.url, 0))
+        is_trusted = not scan.scope.withholds_credentials(address.url, address.needs)
+        if is_trusted and (address.url, 0) not in asked:
+            asked.add((address.url, 0))
             scan.frontier.ask_anew(address)
-    return len(raised) > before
+    return len(asked) > before

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import pytest
 
 from linkcheck.cli.display import Meter
-from linkcheck.items import LiveProgress
+from linkcheck.extensions.progress import LiveProgress
 from linkcheck.options import OPTIONS
 from tests.support.web import moved
 
@@ -102,11 +102,14 @@ def test_a_terminal_gets_progress_and_colour_unless_no_color(web, scan):
 
 def test_progress_tells_the_rate_and_the_time_left():
     progress = LiveProgress(pages=10, checked=100, broken=2, queued=6000, left=6000)
-    meter = Meter(progress)
-    meter.describe(now=0)
+    meter = Meter()
+    meter.describe(progress, now=0)
     progress.checked = 200
 
-    assert meter.describe(now=2) == "10 pages · 200 checked · 6,000 queued · 2 broken · 50/s · 2 min+ left"
+    assert (
+        meter.describe(progress, now=2)
+        == "10 pages · 200 checked · 6,000 queued · 2 broken · 50/s · 2 min+ left"
+    )
 
 
 def test_help_names_every_option_and_loads_no_crawler(scan):

@@ -67,7 +67,7 @@ def test_retry_after(header, servers_date, seconds):
 def test_a_host_that_only_refuses_is_waited_for_a_minute_at_most(asked_for):
     pace, now = Pace(since=0.0), 0.0
     for asked in asked_for:
-        if not pace.refuse(sent_at=now, now=now, asked=asked, most_pauses=5, news=True):
+        if not pace.back_off(sent_at=now, now=now, asked=asked, most_pauses=5, news=True):
             break
         assert pace.since >= now + (asked or 0)
         now = pace.since

@@ -66,8 +66,8 @@ def test_a_report_that_cannot_be_written_fails_the_scan(web, scan):
     ("module", "function"),
     [
         ("spiders.reader", "read_html"),
-        ("scheduler.recorder", "Occurrences._record"),
-        ("middlewares.retry", "_may_pass"),
+        ("scheduler.recorder", "Recorder._store_result"),
+        ("middlewares.retry", "_is_transient"),
         ("report.coverage", "causes"),
     ],
 )

@@ -1,4 +1,4 @@
-"""When the crawl ends, for whatever reason: the findings, the report files and the feeds."""
+"""Writes the report files, and commits the report to the store."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,55 +6,42 @@ from pathlib import Path
 from typing import Self, TextIO
 
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
 
-from linkcheck.core.errors import ScanError
 from linkcheck.formats.files import RULE_FILES, WRITERS
 from linkcheck.formats.out_folder import OutFolder
 from linkcheck.formats.redirect_rules import has_moves
 from linkcheck.formats.view import Report
-from linkcheck.pipelines.feeds import Feeds
 from linkcheck.report.build import ReportBuilder
 from linkcheck.scan import Scan
 from linkcheck.store.database import cannot_write
 
 
-class Reports:
+class ReportFiles:
+    """It is the last pipeline, and so the first to be closed: users' pipelines find the files written."""
+
     def __init__(self, crawler: Crawler) -> None:
         self._scan = Scan.of(crawler)
-        if self._scan.job:
-            raise NotConfigured
-        self._feeds = Feeds(crawler)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    async def close_spider(self) -> None:
+    def close_spider(self) -> None:
         scan = self._scan
-        if not scan.started:
-            scan.fail(ScanError("The scan was stopped before it had read the start page: run it again."))
-        if scan.failure:
-            return
         try:
-            await self._publish()
+            if scan.report and scan.report_builder:
+                self._publish(scan.report, scan.report_builder)
         except Exception as error:  # Scrapy would log it, and exit with success
             scan.fail(error)
 
-    async def _publish(self) -> None:
-        scan = self._scan
-        scan.progress.is_reporting = True
-        scan.save()
-        builder = ReportBuilder(scan.store, scan.scope, scan.options, scan.network.folder, scan.baseline)
-        report = builder.build(scan.stopped_by, scan.notes())
+    def _publish(self, report: Report, builder: ReportBuilder) -> None:
         try:
             report.remarks.extend(self._write_files(report, builder))
         except OSError as error:
-            folder = Path(error.filename).parent if error.filename else scan.options.out
+            folder = Path(error.filename).parent if error.filename else self._scan.options.out
             raise cannot_write(folder, error) from None
-        await self._feeds.export(report, builder.rows_without_fault())
-        if scan.on_report:
-            scan.on_report(report)
+        if self._scan.front.on_report:
+            self._scan.front.on_report(report)
 
     def _write_files(self, report: Report, builder: ReportBuilder) -> list[str]:
         """Returns what to tell the user about them."""

@@ -1,0 +1,23 @@
+"""Prepares every request for the other middlewares, and makes it one that a shutdown can cancel."""
+
+from scrapy import Request
+
+from linkcheck.core import urls
+from linkcheck.core.facts import Need
+from linkcheck.middlewares.base import ScanMiddleware
+from linkcheck.transport.request_state import META_KEY, RequestState, state_of
+
+
+class TrackRequests(ScanMiddleware):
+    async def process_request(self, request: Request) -> None:
+        self.scan.cancellation.track_download()
+        if state := state_of(request):
+            state.exchange = None
+        elif url := urls.normalise(request.url):
+            # A user's request obeys the same guard, robots.txt and pace, and gets its whole body.
+            needs = Need.UNLINKED | Need.BROWSER
+            request.meta[META_KEY] = RequestState(
+                url, needs, Need.BROWSER, is_foreign=True, fixed_method=True
+            )
+        elif request.meta.get("download_handler") == "http":
+            del request.meta["download_handler"]  # it came with a copy of a response's meta
