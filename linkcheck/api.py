@@ -8,6 +8,9 @@ import sys
 from dataclasses import dataclass, fields
 from pathlib import Path
 
+from linkcheck.core.advice import (
+    as_keyword,
+)
 from linkcheck.core.errors import NO_SCAN, ScanError
 from linkcheck.items import Row, Summary
 from linkcheck.options import LIFTABLE, Options
@@ -61,9 +64,9 @@ def _scan_as_child() -> None:
     from linkcheck.scan import Front
 
     try:
-        run_scan(new_process(), Front(pickle.load(sys.stdin.buffer), wants_items=False))
+        run_scan(new_process(), Front(pickle.load(sys.stdin.buffer), spelling=as_keyword, wants_items=False))
     except ScanError as error:
-        print(error, file=sys.stderr)
+        print(error.message.spelled(as_keyword), file=sys.stderr)
         sys.exit(NO_SCAN)
 
 

@@ -13,6 +13,9 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler, CrawlerProcessBase
 from scrapy.settings import Settings
 
 from linkcheck import settings as project_settings
+from linkcheck.core.advice import (
+    RESUME,
+)
 from linkcheck.core.errors import ScanError, StartError, as_scan_error
 from linkcheck.options import Options
 from linkcheck.ranking.records import Attempt, RankingJob, for_the_public
@@ -50,7 +53,7 @@ def run_scan(
 
     assert isinstance(crawl, asyncio.Task)
     if not crawl.done() or crawl.cancelled():
-        raise ScanError("The scan was stopped before it could write its report: go on with resume=true.")
+        raise ScanError("The scan was stopped before it could write its report: go on with ", RESUME, ".")
     if error := crawl.exception():
         raise as_scan_error(error, users_modules(crawler))
     if failure := Scan.of(crawler).failure:

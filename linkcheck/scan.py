@@ -8,6 +8,10 @@ from typing import TYPE_CHECKING, Any, cast
 
 from scrapy.crawler import Crawler
 
+from linkcheck.core.advice import (
+    Spelling,
+    as_spider_argument,
+)
 from linkcheck.core.errors import ScanError, as_scan_error
 from linkcheck.core.scope import Scope
 from linkcheck.formats.files import require_writable
@@ -36,6 +40,7 @@ class Front:
 
     options: Options | None = None  # in place of the spider's arguments
     on_report: Callable[[Report], None] | None = None  # called while the report can be read
+    spelling: Spelling = as_spider_argument  # of the options that the report advises
     wants_items: bool = True
     shows_failure: bool = False
 

@@ -11,6 +11,9 @@ import typer
 
 from linkcheck import __version__
 from linkcheck.cli import service_app
+from linkcheck.core.advice import (
+    as_flag,
+)
 from linkcheck.core.errors import NO_SCAN, ScanError, as_scan_error
 from linkcheck.formats.terminal import write_plain
 from linkcheck.options import OPTIONS, PROFILES, Option
@@ -220,5 +223,5 @@ def main() -> None:
     except Exception as error:
         if "--debug" in words and not isinstance(error, ScanError):
             raise
-        write_plain([str(as_scan_error(error))], sys.stderr)
+        write_plain([as_scan_error(error).message.spelled(as_flag)], sys.stderr)
         sys.exit(NO_SCAN)

@@ -9,6 +9,9 @@ from time import monotonic
 
 from linkcheck.cli import display
 from linkcheck.cli.config import options_from
+from linkcheck.core.advice import (
+    as_flag,
+)
 from linkcheck.core.errors import ScanError
 from linkcheck.extensions.progress import ProgressReader
 from linkcheck.formats import as_github, as_markdown, terminal
@@ -38,7 +41,9 @@ def scan(flags: Given, config: Path | None, debug: bool) -> int:
 
     try:
         with display.live_progress(progress.read, wanted=not debug):
-            run_scan(new_process(debug), Front(options, on_report, wants_items=False), progress.attach)
+            run_scan(
+                new_process(debug), Front(options, on_report, as_flag, wants_items=False), progress.attach
+            )
     except ScanError as failure:
         logging.getLogger("linkcheck").debug("The cause:", exc_info=failure)
         raise

@@ -4,6 +4,8 @@ import errno
 import traceback
 from collections.abc import Set
 
+from linkcheck.core.advice import Message, Use, as_spider_argument
+
 NO_SCAN = 2  # the exit status
 OUT_OF_DESCRIPTORS = (errno.EMFILE, errno.ENFILE)
 
@@ -11,10 +13,14 @@ OUT_OF_DESCRIPTORS = (errno.EMFILE, errno.ENFILE)
 class ScanError(Exception):
     """There is no scan to report. The message is a sentence that names the cause and the way out."""
 
+    def __init__(self, *parts: str | Use | Message) -> None:
+        self.message = Message(*parts)
+        super().__init__(self.message.spelled(as_spider_argument))
+
 
 class StartError(ScanError):
-    def __init__(self, start: str, cause: str, way_out: str) -> None:
-        super().__init__(f"Cannot scan {start}: {cause}; {way_out}.")
+    def __init__(self, start: str, cause: str, way_out: str | Message) -> None:
+        super().__init__(f"Cannot scan {start}: {cause}; ", way_out, ".")
         self.cause = cause
 
 

@@ -4,6 +4,7 @@ import asyncio
 from typing import Any, Self
 
 from scrapy import signals
+from scrapy.core.engine import EngineState
 from scrapy.crawler import Crawler
 from twisted.python.failure import Failure
 
@@ -45,8 +46,7 @@ class Shutdown:
         scan, engine = self._scan, self._crawler.engine
         try:
             async with asyncio.timeout(scan.options.deadline):
-                await asyncio.sleep(_POLL_SECONDS)
-                while engine.running and not scan.failure:
+                while engine.state in (EngineState.STARTING, EngineState.RUNNING) and not scan.failure:
                     await asyncio.sleep(_POLL_SECONDS)
         except TimeoutError:
             self._note_deadline()

@@ -11,6 +11,9 @@ from typing import Any
 from scrapy import signals
 from scrapy.crawler import Crawler, CrawlerProcessBase
 
+from linkcheck.core.advice import (
+    as_form_field,
+)
 from linkcheck.core.errors import as_scan_error
 from linkcheck.extensions.progress import ProgressReader
 from linkcheck.formats.view import Report
@@ -52,7 +55,7 @@ class _Job:
             if not self._was_interrupted:
                 self._last_batch = (
                     Kind.FAILURE,
-                    str(failure).replace(str(self._folder), "(the job's folder)"),
+                    failure.message.spelled(as_form_field).replace(str(self._folder), "(the job's folder)"),
                 )
         self._can_be_stopped = False
         # Scrapy has left its own handlers, which would let nobody end the wait for the application.
@@ -69,7 +72,11 @@ class _Job:
         if orders["rules"]:
             given["rules"] = self._folder / "rules.toml"
             given["rules"].write_text(orders["rules"], "utf-8")
-        run_scan(process, Front(Options.parse(given), self._send_report, wants_items=False), self._attach)
+        run_scan(
+            process,
+            Front(Options.parse(given), self._send_report, as_form_field, wants_items=False),
+            self._attach,
+        )
 
     def _measure(self, process: CrawlerProcessBase, orders: dict[str, Any]) -> None:
         """An attempt is short, and its passes belong together, so another node would begin it afresh."""

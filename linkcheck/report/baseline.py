@@ -8,6 +8,9 @@ from typing import Any, NamedTuple, TextIO
 import tomlkit
 from ada_url import join_url
 
+from linkcheck.core.advice import (
+    Use,
+)
 from linkcheck.core.errors import ScanError
 from linkcheck.formats.view import counted
 from linkcheck.toml_file import key_of, read_toml
@@ -30,7 +33,9 @@ class Baseline:
         self._updating = updating
         self._today = today
         if not (path.exists() or updating):
-            raise ScanError(f"There is no baseline {path}: check its name, or make it with update_baseline.")
+            raise ScanError(
+                f"There is no baseline {path}: check its name, or make it with ", Use("update_baseline"), "."
+            )
         self._document = read_toml(path) if path.exists() else tomlkit.parse(_HEADING)
         self._key = next((key for key in self._document if key_of(key) == "known"), "known")
         tables = self._document.get(self._key, [])

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING
 
 from linkcheck.build_folder import BuildFolder
 from linkcheck.core import urls
+from linkcheck.core.advice import (
+    Spelling,
+)
 from linkcheck.core.facts import Address
 from linkcheck.core.scope import Scope
 from linkcheck.formats.view import Report
@@ -37,7 +40,9 @@ class ReportBuilder:
         options: Options,
         folder: BuildFolder | None,
         baseline: "Baseline | None",
+        spelling: Spelling,
     ) -> None:
+        self._spelling = spelling
         self._baseline = baseline
         if baseline:
             baseline.place_at(_top_of_site(scope, options))
@@ -70,7 +75,7 @@ class ReportBuilder:
             decision = self._judge.decide(address)
             in_a_list = decision.verdict and decision.verdict.listing is not Listing.EXTERNAL_REDIRECTS
             if not (decision.not_checked or in_a_list):
-                yield rows.describe(address.url, decision)
+                yield rows.describe(address.url, decision, self._spelling)
 
     def is_fixed(self, spellings: Collection[str]) -> bool:
         """Whether the report is evidence that none of these addresses has a row any more."""
@@ -120,14 +125,16 @@ class ReportBuilder:
 
     def _add_row(self, url: str, address: Address, decision: Decision) -> None:
         assert decision.verdict
-        row = rows.describe(url, decision)
+        row = rows.describe(url, decision, self._spelling)
         rows.add_places(row, self._findings.occurrences(url))
         # The start address and /sitemap.xml need no link to them, and have a row only if they cannot be read.
         if row.pages or row.reason == "unreadable":
             listing = rows.listing_of(row, decision.verdict.listing)
             self._changes.date(row, listing)
             self._weigh(row, listing)
-            row.suggestion = self._suggestions.of(address, decision, row.first_seen or "").as_field()
+            row.suggestion = self._suggestions.of(
+                address, decision, row.first_seen or "", self._spelling
+            ).as_field()
             self._replaceable += "url" in row.suggestion and not row.suggestion["guess"]
             self._moves += row.suggestion["action"] == "move"
             self._findings.add_row(listing, row)
@@ -146,10 +153,12 @@ class ReportBuilder:
     def _summary(self, stopped_by: str | None, notes: list[str]) -> Summary:
         store = self._store
         cut_short_by = coverage.causes(store, self._scope, stopped_by, self._offline)
-        notes = self._gaps.added_to(coverage.notes(store, self._scope, cut_short_by, self._options) + notes)
+        on_coverage = coverage.notes(store, self._scope, cut_short_by, self._options)
+        notes = [note.spelled(self._spelling) for note in on_coverage] + notes
+        notes = self._gaps.added_to(notes, self._spelling)
         patterns = withheld.withheld(store, self._scope)
         self._gaps.saw_every_link &= not any(each["requested"] for each in patterns)
-        notes += withheld.notes(patterns)
+        notes += [note.spelled(self._spelling) for note in withheld.notes(patterns)]
         notes += self._baseline.notes() if self._baseline else []
         counts, checked = self._findings.row_counts(), self._statuses.total()
         broken = counts[Listing.BROKEN_LINKS] + counts[Listing.BROKEN_IMAGES]

@@ -3,6 +3,11 @@
 from collections.abc import Iterator
 
 from linkcheck.core import content, urls
+from linkcheck.core.advice import (
+    RESUME,
+    Message,
+    Use,
+)
 from linkcheck.core.chains import follow
 from linkcheck.core.facts import NO_CONNECTION, TRANSIENT, Address, Fault, Need, Result, Skip
 from linkcheck.core.scope import Scope
@@ -18,10 +23,16 @@ OFFLINE_HOSTS = 5
 _MANY = 3
 _LIMITS = (Skip.MAX_PAGES, Skip.MAX_REQUESTS, Skip.MAX_LINKS, Skip.MAX_DEPTH, Skip.MAX_VARIANTS)
 _NOT_LIMITS = {
-    "interrupted": "it was interrupted. Go on with resume=true",
-    "offline": "this machine's network, or the site, was down. Once they are up, go on with resume=true",
-    "blocked": "the site blocked or throttled it. Have it let linkcheck in, or lower rate, "
-    "and go on with resume=true",
+    "interrupted": Message("it was interrupted. Go on with ", RESUME),
+    "offline": Message(
+        "this machine's network, or the site, was down. Once they are up, go on with ", RESUME
+    ),
+    "blocked": Message(
+        "the site blocked or throttled it. Have it let linkcheck in, or lower ",
+        Use("rate"),
+        ", and go on with ",
+        RESUME,
+    ),
 }
 _WEIGHTIEST_FIRST = ("interrupted", "offline", "blocked", "deadline", *_LIMITS, "unread")
 _SPOIL_A_DOCUMENT = frozenset(
@@ -114,21 +125,22 @@ def _unexplained(store: Store) -> list[str]:
     return ["interrupted"] if store.findings.not_checked_counts()["limit"] else []
 
 
-def notes(store: Store, scope: Scope, cut_short_by: list[str], options: Options) -> list[str]:
+def notes(store: Store, scope: Scope, cut_short_by: list[str], options: Options) -> list[Message]:
     others = [cause for cause in cut_short_by if cause != "unread"]
     found = [_why_incomplete(others, options)] if others else []
     if "unread" in cut_short_by:
         found.append(_what_is_unread(store, scope))
     if left_out := store.addresses.skip_counts()[Skip.NOT_INCLUDED]:
-        found.append(f"The option include left {counted(left_out, 'page')} tested but not read.")
+        found.append(Message(f"The option include left {counted(left_out, 'page')} tested but not read."))
     if asking := signed_out_of(store, scope):
-        found.append(
+        signed_out = (
             f"{len(asking):,} of the site's addresses asked for a sign-in: the session may have ended."
         )
+        found.append(Message(signed_out))
     start = store.documents.text_of(scope.start_page or "")
     if start and start.sign_in_form:
-        found.append("The start page is a sign-in form, so nothing behind it was checked.")
-    return found + list(_unanswered(store, scope))
+        found.append(Message("The start page is a sign-in form, so nothing behind it was checked."))
+    return found + list(map(Message, _unanswered(store, scope)))
 
 
 def _unanswered(store: Store, scope: Scope) -> Iterator[str]:
@@ -141,7 +153,7 @@ def _unanswered(store: Store, scope: Scope) -> Iterator[str]:
         yield f"Soft 404s could not be looked for, as the probe failed ({trouble})."
 
 
-def _what_is_unread(store: Store, scope: Scope) -> str:
+def _what_is_unread(store: Store, scope: Scope) -> Message:
     causes = {
         url: verdict.message
         for url, each in unread(store, scope).items()
@@ -151,15 +163,27 @@ def _what_is_unread(store: Store, scope: Scope) -> str:
     url = min(causes)
     cause = causes[url][0].lower() + causes[url][1:]
     others = f" and {counted(len(causes) - 1, 'more document')}" if len(causes) > 1 else ""
-    return (
-        f"The scan is incomplete: it could not read {url} ({cause}){others}. "
-        "Once that is mended, go on with resume=true, or else exclude it."
+    return Message(
+        f"The scan is incomplete: it could not read {url} ({cause}){others}. When it is mended, go on with ",
+        RESUME,
+        ", or else leave it out with ",
+        Use("exclude"),
+        ".",
     )
 
 
-def _why_incomplete(cut_short_by: list[str], options: Options) -> str:
+def _why_incomplete(cut_short_by: list[str], options: Options) -> Message:
     if cut_short_by[0] in _NOT_LIMITS:
-        return f"The scan is incomplete: {_NOT_LIMITS[cut_short_by[0]]}."
-    limits = " and ".join(f"{name}={getattr(options, name):.12g}" for name in cut_short_by)
-    way_on = "a higher limit" if options.profile == "full" else "profile=full, or a higher limit"
-    return f"The scan is incomplete: it was cut short by {limits}. Go on with resume=true and {way_on}."
+        return Message("The scan is incomplete: ", _NOT_LIMITS[cut_short_by[0]], ".")
+    first, *others = (Use(name, getattr(options, name)) for name in cut_short_by)
+    limits = Message(first, *(Message(" and ", limit) for limit in others))
+    profile = Message() if options.profile == "full" else Message(Use("profile", "full"), ", or ")
+    return Message(
+        "The scan is incomplete: it was cut short by ",
+        limits,
+        ". Go on with ",
+        RESUME,
+        " and ",
+        profile,
+        "a higher limit.",
+    )

@@ -1,6 +1,11 @@
 """Links that even a complete scan may not have seen, as its addresses show them."""
 
 from linkcheck.core import urls
+from linkcheck.core.advice import (
+    Message,
+    Spelling,
+    Use,
+)
 from linkcheck.core.facts import Address, Need, Skip
 from linkcheck.core.scope import Scope
 from linkcheck.formats.view import counted
@@ -9,8 +14,10 @@ from linkcheck.store.store import Store
 from linkcheck.verdicts import table as verdicts
 from linkcheck.verdicts.judge import Decision
 
-NEEDS_RENDER = (
-    "This site draws its pages with JavaScript, so most links were not seen: scan it with render=true."
+_NEEDS_RENDER = Message(
+    "This site draws its pages with JavaScript, so most links were not seen: scan it with ",
+    Use("render", True),
+    ".",
 )
 
 
@@ -34,10 +41,10 @@ class Gaps:
             if is_in_doubt or decision.not_checked not in (None, Skip.UNSAFE):
                 self.saw_every_link = False
 
-    def added_to(self, notes: list[str]) -> list[str]:
+    def added_to(self, notes: list[str], spelling: Spelling) -> list[str]:
         """`notes` are the scan's others on what it did not cover."""
         if self._saw_an_app_shell and not self._renders:
-            notes = [*notes, NEEDS_RENDER]
+            notes = [*notes, _NEEDS_RENDER.spelled(spelling)]
         self.saw_every_link &= not notes
         if self._beside_the_site:
             addresses = counted(self._beside_the_site, "address", "addresses")

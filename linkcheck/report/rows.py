@@ -3,6 +3,10 @@
 from collections.abc import Iterable
 
 from linkcheck.core import content
+from linkcheck.core.advice import (
+    Message,
+    Spelling,
+)
 from linkcheck.core.content import Kind
 from linkcheck.items import Occurrence, Row
 from linkcheck.verdicts.judge import Decision
@@ -11,7 +15,7 @@ from linkcheck.verdicts.table import Listing
 PAGES_A_ROW = 5
 
 
-def describe(url: str, decision: Decision) -> Row:
+def describe(url: str, decision: Decision, spelling: Spelling) -> Row:
     """The row, but for its places."""
     chain, verdict = decision.chain, decision.verdict
     assert chain.result
@@ -26,7 +30,7 @@ def describe(url: str, decision: Decision) -> Row:
     )
     if verdict:
         row.reason, row.certainty = verdict.reason, verdict.certainty
-        row.message, row.advice = verdict.message, verdict.advice
+        row.message, row.advice = verdict.message, Message(verdict.advice).spelled(spelling)
     return row
 
 

@@ -26,6 +26,7 @@ class Frontier:
         self._options = options
         self._announce = announce
         self._cache: dict[str, Address] = {}
+        self._cache_is_complete = not store.resumed
         self._busy: dict[str, Address] = {}  # being asked for right now
         # A new address reaches the queue as a request, by way of the spider and its middlewares.
         self._unrequested: dict[str, bool] = {}
@@ -54,9 +55,8 @@ class Frontier:
             for address in self._addresses.valid_links():
                 self._count_link(address)
         for address in self._addresses.unsettled():
-            if self._scope.tokens_in(address.url, address.needs) and not self._addresses.result_of(
-                address.url
-            ):
+            is_unasked = self._addresses.result_of(address.url) is None
+            if is_unasked and self._scope.tokens_in(address.url, address.needs):
                 self._addresses.skip(address, Skip.UNSAFE)  # the earlier run may have trusted more
             else:
                 self._place(self._cache.get(address.url) or self._cached(address))
@@ -171,12 +171,12 @@ class Frontier:
     def _find(self, url: str) -> Address | None:
         if address := self._cache.get(url):
             return address
-        address = self._addresses.find(url)
+        address = None if self._cache_is_complete else self._addresses.find(url)
         return address and self._cached(address)
 
     def _cached(self, address: Address) -> Address:
         if len(self._cache) >= _MAX_CACHED:
-            self._cache = dict(self._busy)
+            self._cache, self._cache_is_complete = dict(self._busy), False
         self._cache[address.url] = address
         return address
 

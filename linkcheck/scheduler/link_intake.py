@@ -1,5 +1,6 @@
 """Adds a document's links to the frontier, with what the document tells about each."""
 
+from collections import defaultdict
 from functools import lru_cache
 
 from linkcheck.core import urls
@@ -14,6 +15,8 @@ from linkcheck.signin.actions import names_a_command
 from linkcheck.signin.tokens import Token
 from linkcheck.verdicts import fragments
 
+_MOST_KINDS_SEEN, _MOST_SEEN = 100, 50_000
+
 
 class LinkIntake:
     def __init__(self, scope: Scope, frontier: Frontier, staging: Staging | None) -> None:
@@ -21,43 +24,73 @@ class LinkIntake:
         self._want = frontier.want
         self._staging = staging
         self._tokens_in = lru_cache(maxsize=32_768)(self._find_tokens)
+        # By source and depth: the ids of the addresses that the frontier has been given so.
+        self._seen: defaultdict[tuple[Source, int], dict[str | None, int]] = defaultdict(lambda: {None: 0})
 
     def add(self, document: Document, result: Result, depth: int) -> list[int]:
         """Returns the id of each link's address, or 0. The document loses its secrets and tokens."""
         if self._scope.credentials:
             document.censor(self._scope.credentials.hide)
-        targets = []
+        targets: list[int] = []
         for source, links in document.links.items():
-            usual, found = source.needs, self._addresses(document, source)
-            needs = self._needs(source, links, found, result)
-            # No browser loads a feed unasked, so a member's feed may carry a key, as a link may.
-            is_like_a_link = self._scope.signed_in and source.kind is Kind.FILE and not source.listed
-            judged_as = Need.LINKED | Need.PAGE if is_like_a_link else usual
-            if acting := {url: each for url in needs if (each := self._tokens_in(url, judged_as))}:
-                result.etag = ""  # the stored links lack their tokens, which the next scan may be told to use
-                self._hide_tokens(acting, links, found, needs)
-                if document.text:
-                    in_paths = [token for each in acting.values() for token in each if not token.name]
-                    document.text.link_paths = [
-                        tokens.hide(each, in_paths) for each in document.text.link_paths
-                    ]
-            if self._scope.fragments and usual & Need.PAGE:
-                for raw, url in zip(links.raws, found, strict=True):
-                    if url and "#" in raw and fragments.to_check(raw):
-                        needs[url] |= Need.ANCHORS
-            if "@" in "".join(links.raws):
-                for raw, url in zip(links.raws, found, strict=True):
-                    if url and urls.has_login(raw):
-                        needs[url] |= Need.WITH_LOGIN
-                for column in links:
-                    column[:] = [urls.hide_password(text) if "@" in text else text for text in column]
+            found = self._addresses(document, source)
+            written = "".join(links.raws)
+            if (
+                self._scope.signed_in
+                or source.is_button
+                or "@" in written
+                or (self._scope.fragments and "#" in written)
+            ):
+                ids = self._want_each(document, source, found, result, depth)
+            else:
+                ids = self._want_unseen(document, source, found, result, depth)
+            targets += map(ids.__getitem__, found)
             if None in found:  # no row will show these, and a data: address can be megabytes long
                 for index, url in enumerate(found):
                     if url is None:
                         links.raws[index], links.texts[index] = "data:", ""
-            ids = {url: self._want(url, each, depth).id for url, each in needs.items()}
-            targets += [ids[url] if url else 0 for url in found]
         return targets
+
+    def _want_unseen(
+        self, document: Document, source: Source, found: list[str | None], result: Result, depth: int
+    ) -> dict[str | None, int]:
+        """For links whose wording tells nothing. Those that repeat another page's need no second look."""
+        if len(self._seen) > _MOST_KINDS_SEEN or len(self._seen[source, depth]) > _MOST_SEEN:
+            self._seen.clear()
+        seen = self._seen[source, depth]
+        unseen = [url for url in found if url and url not in seen]
+        if any(isinstance(url, Invalid) or self._tokens_in(url, source.needs) for url in unseen):
+            return self._want_each(document, source, found, result, depth)
+        for url in unseen:
+            seen[url] = self._want(url, source.needs, depth).id
+        return seen
+
+    def _want_each(
+        self, document: Document, source: Source, found: list[str | None], result: Result, depth: int
+    ) -> dict[str | None, int]:
+        """Returns the id of each address. Tokens are hidden in `found` too."""
+        links = document.links[source]
+        needs = self._needs(source, links, found, result)
+        # No browser loads a feed unasked, so a member's feed may carry a key, as a link may.
+        is_like_a_link = self._scope.signed_in and source.kind is Kind.FILE and not source.listed
+        judged_as = Need.LINKED | Need.PAGE if is_like_a_link else source.needs
+        if acting := {url: each for url in needs if (each := self._tokens_in(url, judged_as))}:
+            result.etag = ""  # the stored links lack their tokens, which the next scan may be told to use
+            self._hide_tokens(acting, links, found, needs)
+            if document.text:
+                in_paths = [token for each in acting.values() for token in each if not token.name]
+                document.text.link_paths = [tokens.hide(each, in_paths) for each in document.text.link_paths]
+        if self._scope.fragments and source.needs & Need.PAGE:
+            for raw, url in zip(links.raws, found, strict=True):
+                if url and "#" in raw and fragments.to_check(raw):
+                    needs[url] |= Need.ANCHORS
+        if "@" in "".join(links.raws):
+            for raw, url in zip(links.raws, found, strict=True):
+                if url and urls.has_login(raw):
+                    needs[url] |= Need.WITH_LOGIN
+            for column in links:
+                column[:] = [urls.hide_password(text) if "@" in text else text for text in column]
+        return {None: 0} | {url: self._want(url, each, depth).id for url, each in needs.items()}
 
     def _hide_tokens(
         self, acting: dict[str, list[Token]], links: Links, found: list[str | None], needs: dict[str, int]

@@ -4,6 +4,10 @@ from datetime import UTC, datetime
 from time import time
 
 from linkcheck.core import urls
+from linkcheck.core.advice import (
+    Message,
+    Use,
+)
 from linkcheck.core.errors import StartError
 from linkcheck.core.facts import NO_CONNECTION, Fault, Skip
 from linkcheck.report import coverage
@@ -49,7 +53,9 @@ def restore_frontier(scan: Scan) -> None:
     store, scope = scan.store, scan.scope
     if urls.site_of(scope.root or "") != urls.site_of(store.scan.progress.root):
         cause = f"it now leads to {scope.root}, and the unfinished scan is of {store.scan.progress.root}"
-        raise StartError(scan.options.start.url, cause, "leave resume out to start afresh")
+        raise StartError(
+            scan.options.start.url, cause, Message("leave ", Use("resume"), " out to start afresh")
+        )
     offline, blocked = coverage.is_offline(store, scope), coverage.is_blocked(store, scope)
     refused = [
         address.url for address, result in coverage.refused(store, scope) if blocked or result.is_blocked

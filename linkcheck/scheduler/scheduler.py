@@ -15,6 +15,7 @@ from linkcheck.store.queue import Lane
 from linkcheck.throttle.hosts import Host
 from linkcheck.transport.request_state import RequestState, state_of
 
+_MOST_KEPT = 5000
 _VISITS_PER_CONNECTION = 16  # most visits only wait for their host
 
 
@@ -28,9 +29,10 @@ class Visit:
 
 
 class FrontierScheduler(BaseScheduler):
-    """The queue is in the store, and holds addresses: a request is made anew when its turn comes.
+    """The queue is in the store, and holds addresses, so that its length costs no memory.
 
-    Only retries, and requests that a user's component has made or changed, wait in memory.
+    A few thousand requests are kept, as are retries and those that a user's component has made or changed.
+    The others are made anew when their turn comes.
     """
 
     supports_skip_dupefilter_once = True
@@ -42,7 +44,7 @@ class FrontierScheduler(BaseScheduler):
         self._stats = crawler.stats
         self._dupefilter = build_from_crawler(load_object(crawler.settings["DUPEFILTER_CLASS"]), crawler)
         self._ready: deque[Request] = deque()
-        self._customised: dict[str, Request] = {}
+        self._kept: dict[str, Request] = {}
         self._visits: set[Visit] = set()
         self._most_visits = _VISITS_PER_CONNECTION * scan.options.concurrency
         self._is_limited = scan.options.max_pages is not None or scan.options.max_depth is not None
@@ -77,8 +79,8 @@ class FrontierScheduler(BaseScheduler):
         if state and state.is_new:
             if not self._frontier.enqueue(state.url):
                 return False
-            if not self._spider.is_standard_request(request):
-                self._customised[state.url] = request
+            if len(self._kept) < _MOST_KEPT or not self._spider.is_standard_request(request):
+                self._kept[state.url] = request
         elif state is None and self._is_duplicate(request):
             self._dupefilter.log(request, self._spider)
             return False
@@ -128,9 +130,7 @@ class FrontierScheduler(BaseScheduler):
 
     def _request_for(self, visit: Visit) -> Request:
         address = visit.address
-        request = self._customised.pop(address.url, None) or self._spider.request_for(
-            RequestState(address.url)
-        )
+        request = self._kept.pop(address.url, None) or self._spider.request_for(RequestState(address.url))
         state = state_of(request)
         assert state
         state.is_new, state.visit, state.address, state.needs = False, visit, address, address.needs

@@ -6,6 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from linkcheck.core import urls
+from linkcheck.core.advice import (
+    Message,
+    Use,
+)
 from linkcheck.core.facts import Address, Need
 from linkcheck.core.scope import Scope
 from linkcheck.formats.view import counted
@@ -37,7 +41,7 @@ def withheld(store: Store, scope: Scope) -> list[dict[str, Any]]:
     return sorted(found, key=lambda each: (-each["addresses"], each["pattern"]))
 
 
-def notes(patterns: list[dict[str, Any]]) -> Iterator[str]:
+def notes(patterns: list[dict[str, Any]]) -> Iterator[Message]:
     for requested, what_happened in (
         (True, "may not be plain pages, and were asked without the sign-in"),
         (False, "could change something, and were not requested"),
@@ -48,8 +52,8 @@ def notes(patterns: list[dict[str, Any]]) -> Iterator[str]:
             more = f" and {counted(len(group) - _IN_A_NOTE, 'more pattern')}" if group[_IN_A_NOTE:] else ""
             harmless = (each for each in group if each["trust"] and not _looks_harmful(each["example"]))
             regex = next((each["trust"] for each in harmless), None)
-            way = f" If a pattern is harmless, allow it as in trust='{regex}'." if regex else ""
-            yield f"{total} {what_happened}: {shown}{more}.{way}"
+            way = Message(" If a pattern is harmless, allow it as in ", Use("trust", regex), ".")
+            yield Message(f"{total} {what_happened}: {shown}{more}.", way if regex else "")
 
 
 def _may_be_allowed(address: Address) -> bool:

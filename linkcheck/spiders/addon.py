@@ -25,7 +25,7 @@ class OpenScan:
         options = spider.front.options or Options.parse(
             scrapy_settings.as_options(settings) | spider.arguments
         )
-        scrapy_settings.require_supported(settings, options)
+        scrapy_settings.require_supported(settings, options, under_scrapyd=spider.is_a_scrapyd_job)
         scrapy_settings.apply_options(settings, options)
         if options.render:
             from linkcheck.rendering import launch

@@ -18,7 +18,9 @@ def build_report(scan: Scan, stats: StatsCollector) -> None:
     notes = scan.notes()
     if cached := stats.get_value("httpcache/hit"):
         notes.append(f"{counted(cached, 'response')} came from Scrapy's HTTP cache, and may be out of date.")
-    builder = ReportBuilder(scan.store, scan.scope, scan.options, scan.network.folder, scan.baseline)
+    builder = ReportBuilder(
+        scan.store, scan.scope, scan.options, scan.network.folder, scan.baseline, scan.front.spelling
+    )
     scan.report, scan.report_builder = builder.build(scan.stopped_by, notes), builder
 
 

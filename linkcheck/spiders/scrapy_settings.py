@@ -96,10 +96,11 @@ def apply_options(settings: BaseSettings, options: Options) -> None:
     settings.set("CONCURRENT_REQUESTS", 0, _ABOVE_ALL)
 
 
-def require_supported(settings: BaseSettings, options: Options) -> None:
+def require_supported(settings: BaseSettings, options: Options, under_scrapyd: bool) -> None:
     """Raises ScanError for the first setting that cannot work."""
     for name, why in _problems(settings, options):
-        raise ScanError(f"The setting {name} cannot be used: {why}. Remove it.")
+        if not (under_scrapyd and name == "JOBDIR"):  # its `jobs_dir` sets that for every job, unasked
+            raise ScanError(f"The setting {name} cannot be used: {why}. Remove it.")
 
 
 def why_refused(name: str) -> str | None:

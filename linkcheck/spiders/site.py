@@ -43,6 +43,7 @@ class SiteSpider(Spider):
 
     def __init__(self, /, _front: Front | None = None, _job: str | None = None, **arguments: Any) -> None:
         super().__init__(_job=_job)  # from Scrapyd, for the names of feeds
+        self.is_a_scrapyd_job = _job is not None
         self.front = _front or Front()
         self.arguments = arguments
         self._phases = self.phases()

@@ -9,6 +9,10 @@ from scrapy.http import Response
 
 from linkcheck.build_folder import BuildFolder, File
 from linkcheck.core import content, urls
+from linkcheck.core.advice import (
+    Message,
+    Use,
+)
 from linkcheck.core.chains import Chain, follow
 from linkcheck.core.errors import StartError
 from linkcheck.core.facts import SITEMAP_DEPTH, Fault, Need, Result, Skip
@@ -27,19 +31,21 @@ from linkcheck.transport.request_state import RequestState, SkippedError
 from linkcheck.verdicts import table as verdicts
 
 _NEEDS = Need.PAGE | Need.TEXT | Need.UNLINKED | Need.NAMED
-_SIGN_IN = "give a valid login in start, or a session cookie in header, with start at the site's exact origin"
+_SIGN_IN = Message(
+    "start at the site's exact origin, with a valid login or with a session cookie in ", Use("header")
+)
 _WAY_OUT_OF_FAULT = {
     Fault.OUR_NETWORK: "check this machine's network, and http_proxy and https_proxy",
     Fault.TLS_HANDSHAKE: "if the server has no https, begin the address with http://",
 }
-_WAY_OUT_BY_REASON = {
+_WAY_OUT_BY_REASON: dict[str, str | Message] = {
     "dns": "check its spelling, and this machine's network",
     "tls": "check its certificate; SSL_CERT_FILE can name your own certificate authority",
-    "timeout": "try again later, or with a higher timeout",
+    "timeout": Message("try again later, or raise ", Use("timeout")),
     "login": _SIGN_IN,
     "blocked": "sign in if the site is for members, or have it let the user agent linkcheck in",
-    "rate_limited": "try again later, with a lower rate",
-    "private_address": "start from that address, or add its network to allow_networks",
+    "rate_limited": Message("try again later, and lower ", Use("rate")),
+    "private_address": Message("start from that address, or add its network to ", Use("allow_networks")),
 }
 
 
@@ -118,10 +124,10 @@ class StartPage:
 
 def _explain(start: str, skipped: SkippedError) -> StartError:
     if skipped.why is Skip.ROBOTS:
-        return StartError(start, str(skipped), "for a site of your own, use robots=false")
+        return StartError(start, str(skipped), Message("for a site of your own, use ", Use("robots", False)))
     if skipped.why is Skip.EXCLUDED:
         return StartError(start, str(skipped), "let it through")
-    return StartError(start, f"{skipped.why} is too low to read it", "raise it")
+    return StartError(start, f"{skipped.why} is too low to read it", Message("raise ", Use(skipped.why)))
 
 
 def _require_a_page(chain: Chain, last: Checked, scope: Scope) -> None:

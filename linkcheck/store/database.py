@@ -10,6 +10,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from linkcheck.core.advice import (
+    RESUME,
+    Use,
+)
 from linkcheck.core.errors import OUT_OF_DESCRIPTORS, ScanError, as_scan_error
 
 FILE_NAME = "store.sqlite"
@@ -50,7 +54,9 @@ def _prepare(db: sqlite3.Connection, path: Path) -> None:
     (version,) = db.execute("PRAGMA user_version").fetchone()
     (application,) = db.execute("PRAGMA application_id").fetchone()
     if application != _APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_master").fetchone():
-        raise ScanError(f"{path} is not a linkcheck store: move it away, or choose another folder with out.")
+        raise ScanError(
+            f"{path} is not a linkcheck store: move it away, or choose another folder with ", Use("out"), "."
+        )
     _require_known(version, path.parent)
     if version and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
         raise _damaged(path.parent)
@@ -77,7 +83,9 @@ def _require_known(version: int, folder: Path) -> None:
     if version > len(MIGRATIONS):
         path = folder / FILE_NAME
         raise ScanError(
-            f"{path} was written by a newer linkcheck: upgrade, or choose another folder with out."
+            f"{path} was written by a newer linkcheck: upgrade, or choose another folder with ",
+            Use("out"),
+            ".",
         )
 
 
@@ -92,7 +100,9 @@ def from_json(stored: str) -> Any:
 def explain(folder: Path, error: sqlite3.Error) -> ScanError:
     name = getattr(error, "sqlite_errorname", "")
     if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-        return ScanError(f"Another scan is using {folder}: wait for it, or choose another folder with out.")
+        return ScanError(
+            f"Another scan is using {folder}: wait for it, or choose another folder with ", Use("out"), "."
+        )
     if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or re.search(
         "no such|malformed|not decode", str(error)
     ):
@@ -103,11 +113,13 @@ def explain(folder: Path, error: sqlite3.Error) -> ScanError:
 
 
 def _no_room(folder: Path, cause: object) -> ScanError:
-    return ScanError(f"Cannot write to {folder} ({cause}): make room, and go on with resume=true.")
+    return ScanError(f"Cannot write to {folder} ({cause}): make room, and go on with ", RESUME, ".")
 
 
 def _damaged(folder: Path) -> ScanError:
-    return ScanError(f"{folder / FILE_NAME} is damaged: move it away, or choose another folder with out.")
+    return ScanError(
+        f"{folder / FILE_NAME} is damaged: move it away, or choose another folder with ", Use("out"), "."
+    )
 
 
 def cannot_write(folder: Path, error: Exception) -> ScanError:
@@ -117,5 +129,7 @@ def cannot_write(folder: Path, error: Exception) -> ScanError:
         return _no_room(folder, "the disk is full")
     cause = getattr(error, "strerror", None) or error
     return ScanError(
-        f"Cannot write to {folder} ({cause}): make it writable, or choose another folder with out."
+        f"Cannot write to {folder} ({cause}): make it writable, or choose another folder with ",
+        Use("out"),
+        ".",
     )

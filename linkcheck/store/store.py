@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from linkcheck.core import urls
+from linkcheck.core.advice import (
+    Use,
+)
 from linkcheck.core.errors import ScanError
 from linkcheck.signin.credentials import split_secrets
 from linkcheck.store import database
@@ -59,18 +62,23 @@ class Store:
     def _choose_scan(self, known: list[ScanRecord], start: str, mode: list[str]) -> ScanRecord:
         if known and not _is_same_site(known[-1], start):
             other = split_secrets(known[-1].start)[0]
-            raise ScanError(f"{self._folder} holds the scans of {other}: choose another folder with out.")
+            raise ScanError(
+                f"{self._folder} holds the scans of {other}: choose another folder with ", Use("out"), "."
+            )
         if self.resumed:
             if (begun_at := split_secrets(known[-1].start)[0]) != start:
                 raise ScanError(
-                    f"The scan in {self._folder} was begun at {begun_at}: "
-                    "start there too, or leave resume out to start afresh."
+                    f"The scan in {self._folder} was begun at {begun_at}: start there too, or leave ",
+                    Use("resume"),
+                    " out to start afresh.",
                 )
             if known[-1].mode != mode:
                 differing = " and ".join(sorted(set(known[-1].mode) ^ set(mode)))
                 raise ScanError(
                     f"The scan in {self._folder} was begun with another choice of {differing}: "
-                    "choose as it did, or leave resume out to start afresh."
+                    "choose as it did, or leave ",
+                    Use("resume"),
+                    " out to start afresh.",
                 )
             return known[-1]
         if known and known[-1].summary is None:

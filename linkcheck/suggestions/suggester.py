@@ -5,6 +5,10 @@ from urllib.parse import unquote
 
 from linkcheck.build_folder import BuildFolder
 from linkcheck.core import urls
+from linkcheck.core.advice import (
+    Spelling,
+    Use,
+)
 from linkcheck.core.facts import Address, Need
 from linkcheck.core.scope import Scope
 from linkcheck.options import Options
@@ -24,7 +28,7 @@ class Suggester:
         self._own_hosts = {urls.host_of(url) for url in own if url}
         self.moves = MoveSearch(store, scope, judge, folder, options.staging)
 
-    def of(self, address: Address, decision: Decision, first_seen: str) -> Suggestion:
+    def of(self, address: Address, decision: Decision, first_seen: str, spelling: Spelling) -> Suggestion:
         verdict = decision.verdict
         assert verdict
         search = self.moves.search(address, decision)
@@ -35,7 +39,7 @@ class Suggester:
         elif decision.own:
             outcome = leave("No new address was found on the site.")
         elif self.is_for_the_archive(address):
-            outcome = self._from_archive(address, first_seen)
+            outcome = self._from_archive(address, first_seen, spelling)
         else:
             outcome = leave("It is not an address to look up in a public archive.")
         return outcome._replace(evidence=" ".join([*search.remarks, outcome.evidence]))
@@ -47,12 +51,13 @@ class Suggester:
         is_secret = address.needs & Need.WITH_LOGIN or wayback.is_confidential(url)
         return not (names_the_site or is_secret or wayback.is_a_copy(url))
 
-    def _from_archive(self, address: Address, first_seen: str) -> Suggestion:
+    def _from_archive(self, address: Address, first_seen: str, spelling: Spelling) -> Suggestion:
         is_page = bool(address.needs & Need.PAGE)
         remembered = self._captures and self._captures.find(address.url)
         if not remembered:
             dead_since = wayback.timestamp_of(datetime.fromisoformat(first_seen).timestamp())
-            why = "has not answered for it" if self._captures else "was not asked (archive=true does that)"
+            not_asked = f"was not asked ({spelling(Use('archive', True))} does that)"
+            why = "has not answered for it" if self._captures else not_asked
             lookup = wayback.copy_at(dead_since[:8], address.url, is_page)
             return Suggestion(
                 "archive", f"There may be no copy: the Wayback Machine {why}.", "lookup", lookup

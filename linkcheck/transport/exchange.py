@@ -29,4 +29,4 @@ class Exchange:
         return values[0] if values else ""
 
     def header_values(self, name: str) -> list[str]:
-        return [value.decode(errors="replace") for value in self.headers.getlist(name)]
+        return [value.decode(errors="replace") for value in self.headers.getlist(name.title().encode())]

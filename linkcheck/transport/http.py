@@ -9,7 +9,7 @@ import aiohttp
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
-from scrapy.http import Headers, Response
+from scrapy.http import Response
 from yarl import URL
 
 from linkcheck.core import urls
@@ -44,18 +44,21 @@ class HttpHandler(BaseDownloadHandler):
         """Raises DownloadError."""
         state: RequestState = request.meta[META_KEY]
         try:
-            url = state.url if request.url == state.url else _normalised(request.url)
-            origin = urls.parts_of(url)
+            url, origin = (state.url, state.origin) if request.url == state.url else _parse(request.url)
             proxy = self._proxy_for(request, origin)
             await self._require_reachable(origin, proxy)
         except DownloadError as error:
             raise state.fail_unsent(error.fault, error.detail) from None
 
-        if self._credentials.headers_for(state.origin.origin) and not _is_the_scans_own(request, state):
+        if _is_the_scans_own(request, state):
+            url = self._credentials.reveal(url)
+        elif self._credentials.headers_for(state.origin.origin):
             state.anonymous = True
         exchange = state.exchange = Exchange(responses.new_result(request, state), sent=True)
         try:
-            await self._fill(exchange, await self._send(request, state, url, proxy), proxied=bool(proxy))
+            await self._fill(
+                exchange, await self._send(request, state, url, origin, proxy), proxied=bool(proxy)
+            )
         except DownloadError as error:
             exchange.result.fault, exchange.result.detail = error.fault, error.detail
             self._stats.inc_value("downloader/exception_count")
@@ -91,14 +94,13 @@ class HttpHandler(BaseDownloadHandler):
                 raise
 
     async def _send(
-        self, request: Request, state: RequestState, url: str, proxy: URL | None
+        self, request: Request, state: RequestState, url: str, origin: urls.Parts, proxy: URL | None
     ) -> aiohttp.ClientResponse:
         self._network.requests_sent += 1
         state.times_sent += 1
         self._stats.inc_value("downloader/request_count")
         self._stats.inc_value(f"downloader/request_method_count/{request.method}")
 
-        origin = urls.parts_of(url)
         headers = self._headers_for(request, state)
         is_direct_or_tunnelled = proxy is None or origin.scheme == "https"
         proxy_login = headers.pop("Proxy-Authorization", None) if is_direct_or_tunnelled else None
@@ -109,7 +111,7 @@ class HttpHandler(BaseDownloadHandler):
             async with self._timeouts.waiting_for(origin, seconds):
                 return await self._session(proxy is not None, tolerant).request(
                     request.method,
-                    _verbatim(self._credentials.reveal(url) if _is_the_scans_own(request, state) else url),
+                    _verbatim(url, origin),
                     headers=headers,
                     data=request.body or None,
                     allow_redirects=False,
@@ -124,7 +126,7 @@ class HttpHandler(BaseDownloadHandler):
 
     def _headers_for(self, request: Request, state: RequestState) -> dict[str, str]:
         headers = self._headers.copy()
-        for name, values in request.headers.items():
+        for name, values in request.headers.items() if request.headers else ():
             if values:
                 headers[name.decode().title()] = b", ".join(values).decode(errors="replace")
         if state.anonymous and not state.needs & Need.BROWSER:
@@ -141,7 +143,7 @@ class HttpHandler(BaseDownloadHandler):
         try:
             if proxied and response.status == 407:
                 raise failures.proxy_error(response.status)
-            exchange.status, exchange.headers = response.status, Headers(response.raw_headers)
+            exchange.status, exchange.headers = response.status, responses.headers_from(response.raw_headers)
             responses.read_head(exchange, self._network)
             exchange.body, exchange.body_format, exchange.truncated = await bodies.read(
                 response, exchange.result
@@ -171,13 +173,12 @@ def _is_the_scans_own(request: Request, state: RequestState) -> bool:
     return request.url == state.url and only_reads and not state.is_foreign
 
 
-def _normalised(url: str) -> str:
+def _parse(url: str) -> tuple[str, urls.Parts]:
     if normal := urls.normalise(url):
-        return normal
+        return normal, urls.parts_of(normal)
     raise DownloadError(Fault.INVALID_URL)
 
 
-def _verbatim(url: str) -> URL:
+def _verbatim(url: str, origin: urls.Parts) -> URL:
     """With the query given as part of the path, yarl changes nothing, and keeps even a bare "?"."""
-    origin = urls.parts_of(url)
     return URL.build(scheme=origin.scheme, authority=origin.authority, path=urls.target_of(url), encoded=True)

@@ -1,11 +1,12 @@
 """Converts between Scrapy's responses and exchanges."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from time import time
 
 from scrapy import Request
-from scrapy.http import HtmlResponse, Response, TextResponse, XmlResponse
+from scrapy.http import Headers, HtmlResponse, Response, TextResponse, XmlResponse
 
 from linkcheck.core import content, urls
 from linkcheck.core.chains import REDIRECT_STATUSES
@@ -26,6 +27,14 @@ def new_result(request: Request, state: RequestState) -> Result:
         checked_at=int(time()),
         anonymous=state.anonymous,
     )
+
+
+def headers_from(lines: Iterable[tuple[bytes, bytes]]) -> Headers:
+    """Like `Headers(lines)`, which takes a twentieth of the time of a request to a fast server."""
+    headers = Headers()
+    for name, value in lines:
+        dict.setdefault(headers, name.title(), []).append(value)
+    return headers
 
 
 def read_head(exchange: Exchange, network: Network) -> None:

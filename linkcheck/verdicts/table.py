@@ -5,6 +5,10 @@ from enum import StrEnum
 from functools import partial
 from http import HTTPStatus
 
+from linkcheck.core.advice import (
+    Message,
+    Use,
+)
 from linkcheck.core.chains import MAX_HOPS, Chain
 from linkcheck.core.facts import Fault, Result
 
@@ -27,14 +31,15 @@ class Verdict:
     certainty: str
     reason: str
     message: str
-    advice: str
+    advice: str | Message
 
     @property
     def broken(self) -> bool:
         return self.listing is Listing.BROKEN_LINKS
 
     def about(self, **details: object) -> "Verdict":
-        return replace(self, message=self.message.format(**details), advice=self.advice.format(**details))
+        advice = self.advice.format(**details) if isinstance(self.advice, str) else self.advice
+        return replace(self, message=self.message.format(**details), advice=advice)
 
 
 confirmed = partial(Verdict, Listing.BROKEN_LINKS, "confirmed")
@@ -59,7 +64,11 @@ _FAULTS = {
     Fault.PRIVATE_ADDRESS: by_hand(
         "private_address",
         "Leads to a private network address ({detail}), so it was not requested",
-        "Visitors outside that network cannot open it. To check it, add the network to allow_networks.",
+        Message(
+            "Visitors outside that network cannot open it. To check it, add the network to ",
+            Use("allow_networks"),
+            ".",
+        ),
     ),
     Fault.NO_SUCH_DOMAIN: confirmed("dns", "No such domain", REPLACE),
     Fault.RESOLVER_FAILED: temporary("dns", "The DNS look-up of the domain failed", _WAIT),
@@ -142,7 +151,7 @@ LANDS_AT_HOME = by_hand(
 APP_SHELL = by_hand(
     "soft_404",
     "Gets the same app shell as a made-up address, so only JavaScript knows whether it exists",
-    "Scan with render=true, or open it in a browser.",
+    Message("Scan with ", Use("render", True), ", or open it in a browser."),
 )
 HALF_RENDERED = by_hand(
     "soft_404", "Reads like a made-up address, but was rendered without all the data that it asks for", OPEN

@@ -14,7 +14,6 @@ from linkcheck.service.queue import leases
 from linkcheck.service.ranking import measurements
 from linkcheck.service.reports import totals
 from linkcheck.service.security import digest
-from linkcheck.service.wording import for_users
 
 
 def take(lease: Lease, kind: Kind, packed: bytes) -> None:
@@ -35,7 +34,7 @@ def take(lease: Lease, kind: Kind, packed: bytes) -> None:
             leases.end(lease)
             measurements.finish(lease.job.measurement, Attempt.of(_read(packed)))
         case Kind.FAILURE:
-            leases.fail(lease, for_users(_read(packed)))
+            leases.fail(lease, _read(packed))
         case Kind.RELEASE:
             leases.release(lease)
 
@@ -81,7 +80,6 @@ def _publish(lease: Lease, summary: dict[str, Any]) -> None:
 
     report = Report.objects.get(staged_by=lease)
     report.staged_by = None
-    summary["notes"] = list(map(for_users, summary["notes"]))
     if summary["stopped_by"] == "max_pages" and (limit := lifecycle.used_up(scan, summary)):
         summary["notes"][0] = f"The scan is incomplete. {limit}"
     totals.fill_in(report, summary)
