@@ -73,6 +73,7 @@ SCAN_DEFAULTS: dict[str, Any] = {
         "Accept-Language": "en-US,en;q=0.9,*;q=0.5",
     },
     "HTTPCACHE_IGNORE_HTTP_CODES": [403, 408, 429, 430, *range(500, 600)],  # or a retry would get the same
+    "STATS_CLASS": "linkcheck.extensions.stats.FastStatsCollector",
     "EVENT_LOOP_LAG_THRESHOLD": 0,  # a large report holds the loop up, and harms nothing by it
     "WARN_ON_GENERATOR_RETURN_VALUE": False,  # it reads and parses each callback's source
 }

@@ -11,7 +11,7 @@ from twisted.python.failure import Failure
 from linkcheck.core.errors import StartError
 from linkcheck.scan import Scan
 
-_POLL_SECONDS = 0.05  # Scrapy sends no signal when it begins to close
+_POLL_SECONDS = 0.1  # Scrapy sends no signal when it begins to close
 
 
 class Shutdown:

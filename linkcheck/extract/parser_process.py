@@ -1,6 +1,7 @@
 """The program that parser processes run: a pickled job in, its pickled result or exception out."""
 
 import gc
+import os
 import pickle
 import signal
 import struct
@@ -21,6 +22,9 @@ def serve() -> None:
     with suppress(ValueError, OSError):  # macOS has no such limit
         resource.setrlimit(resource.RLIMIT_AS, (MAX_MEGABYTES * 2**20,) * 2)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if hasattr(os, "SCHED_BATCH"):
+        with suppress(OSError):  # a new job then wakes this process without taking the crawl's core from it
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     gc.freeze()
     gc.set_threshold(50_000)  # parsing makes many objects and few cycles
     jobs, results = sys.stdin.buffer, sys.stdout.buffer

@@ -1,7 +1,7 @@
 """Reads a body within limits of size and time."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import NamedTuple
 
 import aiohttp
@@ -60,7 +60,7 @@ async def _read_start(
 async def _whole(response: aiohttp.ClientResponse, needs: int, content_type: str) -> Body:
     coding, data = _coding_of(response), bytearray()
     try:
-        async with asyncio.timeout(MAX_SECONDS):
+        async with nullcontext() if response.content.is_eof() else asyncio.timeout(MAX_SECONDS):
             await _fill(data, response, content.SNIFF_BYTES)
             if not (coding or content.format_of(needs, content_type, bytes(data[: content.SNIFF_BYTES]))):
                 return Body()

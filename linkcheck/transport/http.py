@@ -108,17 +108,17 @@ class HttpHandler(BaseDownloadHandler):
         tolerant = state.fresh_connection or origin.origin in self._sloppy_origins
         seconds = max(request.meta.get("download_timeout", self._network.options.timeout), state.min_timeout)
         try:
-            async with self._timeouts.waiting_for(origin, seconds):
-                return await self._session(proxy is not None, tolerant).request(
-                    request.method,
-                    _verbatim(url, origin),
-                    headers=headers,
-                    data=request.body or None,
-                    allow_redirects=False,
-                    proxy=proxy,
-                    proxy_headers={"Proxy-Authorization": proxy_login} if proxy and proxy_login else None,
-                    ssl=tls.browser_like_context() if origin.scheme == "https" else True,
-                )
+            response = self._session(proxy is not None, tolerant).request(
+                request.method,
+                _verbatim(url, origin),
+                headers=headers,
+                data=request.body or None,
+                allow_redirects=False,
+                proxy=proxy,
+                proxy_headers={"Proxy-Authorization": proxy_login} if proxy and proxy_login else None,
+                ssl=tls.browser_like_context() if origin.scheme == "https" else True,
+            )
+            return await self._timeouts.wait_for(response, origin, seconds)
         except (aiohttp.ClientError, OSError) as error:
             raise failures.explain(error, origin.host, proxied=proxy is not None) from None
         except (ValueError, LookupError) as error:  # whatever a site can provoke costs one row

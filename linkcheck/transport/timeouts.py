@@ -1,13 +1,15 @@
 """The time-out, and giving up on an origin that accepts no connection."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable
 from time import monotonic
+from typing import TypeVar
 
 from linkcheck.core.facts import Fault
 from linkcheck.core.urls import Parts
 from linkcheck.transport.request_state import DownloadError
+
+T = TypeVar("T")
 
 
 class Timeouts:
@@ -20,15 +22,14 @@ class Timeouts:
     def has_given_up(self, origin: Parts) -> bool:
         return origin in self._given_up
 
-    @asynccontextmanager
-    async def waiting_for(self, origin: Parts, seconds: float) -> AsyncIterator[None]:
+    async def wait_for(self, response: Awaitable[T], origin: Parts, seconds: float) -> T:
         """Raises DownloadError when the time is up."""
         began = monotonic()
         timeout = asyncio.timeout(seconds)
         self._waiting[timeout] = origin
         try:
             async with timeout:
-                yield
+                return await response
         except TimeoutError:
             if (origin.host, origin.port) in self.accepted:
                 raise DownloadError(Fault.TIMEOUT) from None
