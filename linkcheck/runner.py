@@ -29,7 +29,7 @@ _CONNECTIONS_PER_JOB = 3  # its two, and one that stands for its store
 
 
 def new_process(debug: bool = False) -> CrawlerProcessBase:
-    """For a front other than Scrapy's own command, so with no need of scrapy.cfg."""
+    """Makes a crawler process with the project's settings, with no need of scrapy.cfg."""
     affordable_connections(1)  # the event loop needs some too
     settings = Settings()
     settings.setmodule(project_settings, "project")
@@ -45,7 +45,7 @@ def run_scan(
     spider: str = "site",
     arguments: Mapping[str, object] | None = None,
 ) -> None:
-    """`arguments` are the spider's, for a front that has no options of its own. Raises ScanError."""
+    """Runs one scan to its end. `arguments` are the spider's, if the front has no options. Raises ScanError."""
     crawler = process.create_crawler(spider)
     prepare(crawler)
     crawl = process.crawl(crawler, _front=replace(front, shows_failure=True), **arguments or {})
@@ -65,7 +65,7 @@ def run_ranking_jobs(
     work: Iterable[tuple[Options, RankingJob]],
     prepare: Callable[[Crawler], None] = lambda _: None,
 ) -> None:
-    """A spider for each, side by side. `on_end` is not called for one that Ctrl-C has ended."""
+    """Runs a spider for each job, side by side. `on_end` is not called after Ctrl-C."""
     waiting, errors = deque(work), list[Exception]()
     at_once = (
         affordable_connections(_CONNECTIONS_PER_JOB * RANKING_JOBS_AT_ONCE).active // _CONNECTIONS_PER_JOB
@@ -101,7 +101,7 @@ def run_ranking_jobs(
 
 
 def _in_public_words(failure: BaseException) -> str:
-    """Without the way out, which is for a site's owner."""
+    """Describes a failure without the advice, which is for the site's owner."""
     if isinstance(failure, StartError):
         return for_the_public(f"It could not be measured: {failure.cause}.")
     return str(as_scan_error(failure))

@@ -55,7 +55,7 @@ class Customisation:
 
 class Scan:
     def __init__(self, options: Options, front: Front, customisation: Customisation) -> None:
-        """Raises ScanError."""
+        """Checks the output files and opens the store. Raises ScanError."""
         self.options = options
         self.front = front
         self.customisation = customisation
@@ -88,7 +88,7 @@ class Scan:
         self.store = Store(options.out, options.start.url, options.mode, options.resume)
         self.frontier = Frontier(self.store, self.scope, options, self.network.hosts.mark_due)
         self.renderer: Renderer | None = None
-        self.error_page: ErrorPage | None = None  # if the site answers made-up addresses with 200
+        self.error_page: ErrorPage | None = None  # if the site has soft 404s
         self.cancellation = Cancellation()
         self.started = False  # the start page has been read
         self.is_crawling = False  # the start page has been accepted, so the store is worth keeping
@@ -106,7 +106,7 @@ class Scan:
 
     @property
     def has_checked_all(self) -> bool:
-        """All that the limits on pages and links allow. What is requested after that is for suggestions."""
+        """Whether all links within the limits are checked. Later requests serve only suggestions."""
         return self.stopped_by is None
 
     @property
@@ -115,7 +115,7 @@ class Scan:
         return self.options.render or self.customisation.sees_responses
 
     def notes(self) -> list[str]:
-        """What the reader must know that the stored facts do not tell."""
+        """Notes for the report that cannot be derived from the store."""
         notes = [
             f"Nothing at {origin} was checked: {why_kept_out(origin, why)}."
             for origin, why in self._robots_troubles().items()
@@ -136,6 +136,7 @@ class Scan:
             self.store.commit()
 
     def fail(self, error: BaseException) -> None:
+        """Records the scan's first error. The Shutdown extension then closes the spider."""
         if self.failure is not None:
             return
         if isinstance(error, sqlite3.OperationalError) or type(error) is sqlite3.DatabaseError:

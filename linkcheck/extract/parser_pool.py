@@ -38,7 +38,7 @@ class ParserPool:
 
     @classmethod
     def shared(cls) -> "ParserPool":
-        """A ranking runs many spiders in one process. Each must `close` it."""
+        """The one pool of this process, which a ranking's spiders share. Each must `close` it."""
         cls._shared = cls._shared or cls()
         cls._shared._users += 1
         return cls._shared

@@ -94,7 +94,7 @@ class SiteOutage(ExchangeMiddleware):
         host.pause(monotonic(), None, most_pauses=_MOST_OUTAGES, news=True)
 
     async def _works(self) -> bool:
-        """A cache may still have the start page, but none has an address that was never asked."""
+        """Requests the start page, and an address that cannot exist, which no cache can have."""
         scope, made_up = self.scope, f"{self.scope.root}{self.scan.store.scan.made_up_name}"
         assert scope.start_page
         controls = [scope.start_page]

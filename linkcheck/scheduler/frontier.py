@@ -39,7 +39,7 @@ class Frontier:
         self._last_link_id = math.inf  # the last within `max_links`
 
     def want(self, url: str, needs: int, depth: int, hops: int = 0) -> Address:
-        """Note that the scan needs this of an address. Whatever that takes is then queued."""
+        """Notes what the scan needs of an address. If that takes a request, `new_urls` will name it."""
         address = self._cache.get(url) or self._find(url)  # the first is only quicker
         if address is None:
             return self._add(url, needs, depth, hops)
@@ -62,7 +62,7 @@ class Frontier:
                 self._place(self._cache.get(address.url) or self._cached(address))
 
     def ask_again(self, answered: Iterable[str]) -> None:
-        """These lose their answers, and take the place of all that is waiting."""
+        """Drops all that is waiting, and has these addresses requested again."""
         self._queue.clear()
         self._unrequested.clear()
         for address in filter(None, map(self._find, answered)):
@@ -70,7 +70,7 @@ class Frontier:
             self._ask(address)
 
     def ask_anew(self, address: Address) -> None:
-        """Its answer, or the reason why it has none, does not hold any more."""
+        """Forgets an address's result or skip, and has it requested again."""
         address = self._cache.get(address.url) or self._cached(address)
         self._addresses.forget_result(address.url)
         self._addresses.update(address)
@@ -134,11 +134,11 @@ class Frontier:
         return address
 
     def end_of_chain(self, url: str, depth: int) -> Address:
-        """Where a chain with cookies has ended. A direct link to it is asked for itself."""
+        """The entry for a cookie chain's last address. A direct link to it gets its own request."""
         return self.want(url, 0, depth, _GO_NO_FURTHER)
 
     def settle(self, address: Address, result: Result | None) -> None:
-        """The address's fact is in the store: its answer, or without one, why it was skipped."""
+        """Takes back an address whose result or skip is stored, and follows the result up."""
         del self._busy[address.url]
         if result:
             self._follow_up(address, result)
@@ -156,7 +156,7 @@ class Frontier:
         return reading
 
     def _is_decided(self, address: Address) -> bool:
-        """More needs could lift the reason why it was skipped, or have its links followed after all."""
+        """Whether more needs could undo its skip, or have its links followed after all."""
         is_own_page = address.needs & Need.PAGE and self._scope.is_own(address.url)
         return bool(is_own_page or self._addresses.why_skipped(address.url))
 

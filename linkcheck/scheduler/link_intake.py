@@ -54,7 +54,7 @@ class LinkIntake:
     def _want_unseen(
         self, document: Document, source: Source, found: list[str | None], result: Result, depth: int
     ) -> dict[str | None, int]:
-        """For links whose wording tells nothing. Those that repeat another page's need no second look."""
+        """Like `_want_each` for ordinary links, but skips those that earlier pages had too."""
         if len(self._seen) > _MOST_KINDS_SEEN or len(self._seen[source, depth]) > _MOST_SEEN:
             self._seen.clear()
         seen = self._seen[source, depth]
@@ -130,7 +130,7 @@ class LinkIntake:
         return needs
 
     def _evidence(self, source: Source, own: list[tuple[str, str]], result: Result) -> list[int]:
-        """For or against sending credentials to each of these addresses."""
+        """The needs that speak for or against sending credentials to each of these addresses."""
         if source.is_button or source.acts:
             return [Need.BUTTON] * len(own)
         if source.element in ("a", "area"):

@@ -69,12 +69,12 @@ class Recorder:
             self._store.documents.record(address, checked.document, targets, checked.is_page)
 
     def _want_text_of_doubtful_file(self, address: Address, result: Result) -> None:
-        """An image or a script that comes as HTML may be the error page."""
+        """Has an image or a script read if it comes as HTML, since it may be the error page."""
         doubtful = self._scan.error_page and not address.needs & Need.MARKUP and result.works
         if doubtful and content.is_html(result.content_type) and self._scan.scope.is_own(address.url):
             self._frontier.want(address.url, Need.TEXT, address.depth, address.hops)
 
     def _want_row_for_unreadable_sitemap(self, address: Address, result: Result) -> None:
-        """/sitemap.xml deserves one even with no link to it."""
+        """Gives an unreadable /sitemap.xml a row, even with no link to it."""
         if address.needs & Need.SITEMAP and result.status == 200 and result.fault:
             self._frontier.want(address.url, Need.LINKED, address.depth, address.hops)

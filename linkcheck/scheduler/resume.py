@@ -18,7 +18,7 @@ _COUNTED = (Skip.MAX_PAGES, Skip.MAX_REQUESTS)
 
 
 def restore_limits(scan: Scan) -> None:
-    """Limits count from the scan's beginning. One that ended the last run is granted anew, unless raised."""
+    """Sets what is left of the limits. One that ended the last run starts afresh, unless it is raised."""
     record, options = scan.store.scan, scan.options
     progress, pages = record.progress, scan.store.documents.page_count()
     ended_by_limit = progress.reported and record.summary and record.summary.stopped_by in _COUNTED
@@ -49,7 +49,7 @@ def require_rest_to_be_over(scan: Scan) -> None:
 
 
 def restore_frontier(scan: Scan) -> None:
-    """Answers that tell of the scan's trouble, and not of the address, are asked for again."""
+    """Queues what was left open, and the addresses that an outage or a block has failed."""
     store, scope = scan.store, scan.scope
     if urls.site_of(scope.root or "") != urls.site_of(store.scan.progress.root):
         cause = f"it now leads to {scope.root}, and the unfinished scan is of {store.scan.progress.root}"

@@ -15,7 +15,7 @@ _DECLARED = Source("robots.txt", "Sitemap", Kind.FILE, listed=True)
 
 
 async def find_sitemaps(crawler: Crawler) -> Checked | None:
-    """robots.txt as a document that links to them, or if it names none, None and a guess in the frontier."""
+    """Returns robots.txt as a document that links to them. If it names none, queues /sitemap.xml."""
     scan = Scan.of(crawler)
     origin = urls.origin_of(scan.scope.start_page or "")
     try:

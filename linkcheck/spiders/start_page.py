@@ -34,11 +34,11 @@ _NEEDS = Need.PAGE | Need.TEXT | Need.UNLINKED | Need.NAMED
 _SIGN_IN = Message(
     "start at the site's exact origin, with a valid login or with a session cookie in ", Use("header")
 )
-_WAY_OUT_OF_FAULT = {
+_ADVICE_BY_FAULT = {
     Fault.OUR_NETWORK: "check this machine's network, and http_proxy and https_proxy",
     Fault.TLS_HANDSHAKE: "if the server has no https, begin the address with http://",
 }
-_WAY_OUT_BY_REASON: dict[str, str | Message] = {
+_ADVICE_BY_REASON: dict[str, str | Message] = {
     "dns": "check its spelling, and this machine's network",
     "tls": "check its certificate; SSL_CERT_FILE can name your own certificate authority",
     "timeout": Message("try again later, or raise ", Use("timeout")),
@@ -143,7 +143,7 @@ def _require_a_page(chain: Chain, last: Checked, scope: Scope) -> None:
 
 
 def _want_all_pages(scan: Scan, folder: BuildFolder) -> None:
-    """Like a sitemap's entries, they come after all that links reach. Raises ScanError."""
+    """Adds the folder's pages, to be read after all that links reach. Raises ScanError."""
     for page in _pages(folder):
         scan.frontier.want(page.url, Need.LINKED | Need.PAGE | Need.UNLINKED, SITEMAP_DEPTH + 1)
 
@@ -167,7 +167,7 @@ def _pages(folder: BuildFolder) -> list[File]:
 
 
 def _is_a_report(path: Path) -> bool:
-    """An earlier scan's report links to every dead address that it found."""
+    """Whether it is an earlier scan's report, which links to every dead address that it found."""
     return path.name == "report.html" and path.with_name(database.FILE_NAME).exists()
 
 
@@ -205,7 +205,7 @@ def _require_working(start: str, result: Result) -> None:
         cause = verdict.message[0].lower() + verdict.message[1:]
         if result.url != start:
             cause += f" at {result.url}"
-        way_out = result.fault and _WAY_OUT_OF_FAULT.get(result.fault)
+        advice = result.fault and _ADVICE_BY_FAULT.get(result.fault)
         raise StartError(
-            start, cause, way_out or _WAY_OUT_BY_REASON.get(verdict.reason, "check it in a browser")
+            start, cause, advice or _ADVICE_BY_REASON.get(verdict.reason, "check it in a browser")
         )

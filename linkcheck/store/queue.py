@@ -63,6 +63,6 @@ class Queue:
         self.length = 0
 
     def merge_lanes(self) -> None:
-        """But for the first sitemaps, which tell how large the site is."""
+        """Moves all to the lane for tests, except the first sitemaps, which tell the site's size."""
         query = "UPDATE OR IGNORE queue SET lane = ? WHERE lane = ? AND depth != ?"
         self._db.execute(query, (Lane.TEST, Lane.READ, SITEMAP_DEPTH))

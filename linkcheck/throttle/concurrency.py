@@ -71,7 +71,7 @@ class Concurrency:
                 self.limit += 1
 
     def note_failure(self, result: Result, sent_at: float) -> None:
-        """Halves the limit if another address has failed lately too, unless the host may be mute for good."""
+        """Halves the limit if another address has failed lately too, unless the host has never answered."""
         url, is_alive = result.url, self.has_worked or result.status
         is_rising = self._last_failure not in ("", url) and self._good_in_a_row < _LATELY
         if is_rising and is_alive and self.limit > 1 and sent_at > self._reduced_at:
@@ -85,11 +85,11 @@ class Concurrency:
         return self.failures_alone < _FAILURES_ALONE
 
     def deserves_recheck(self, is_own: bool) -> bool:
-        """Rechecks go one at a time: too slow for a mute host, or for all links to another site."""
+        """Whether to recheck a failure alone. That is too slow for a silent host, or for many outside links."""
         return self.has_worked and (is_own or self.may_be_overloaded)
 
     def note_lasting_failure(self) -> None:
-        """An address fails alone too, so the load was not the cause."""
+        """Gives a connection back: an address has failed alone too, so load was not the cause."""
         self.failures_alone += 1
         self.limit = min(self.limit + 1, self._most)
         self._calm = max(self._calm // 2, _FIRST_CALM)

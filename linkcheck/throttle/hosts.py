@@ -37,7 +37,7 @@ class Host:
         return max(self.pace.interval, self._least_interval)
 
     def pause(self, sent_at: float, asked: float | None, most_pauses: int, news: bool) -> bool:
-        """It has refused a request. False if waiting has not helped, and should end."""
+        """Pauses after the host has throttled a request. False if pauses have not helped."""
         goes_on = self.pace.back_off(sent_at, monotonic(), asked, most_pauses, news)
         self.wait_until(self.pace.since)
         return goes_on
@@ -47,7 +47,7 @@ class Host:
         self._hosts.limiting.add(self)
 
     def close(self, seconds: float) -> None:
-        """The host wants a longer rest than a scan waits, so its remaining links are not asked."""
+        """Sends the host no more requests, as it wants a longer pause than a scan waits."""
         self.closed = True
         self.wait_until(monotonic() + seconds)
 
@@ -71,7 +71,7 @@ class Host:
 
 
 class Hosts(dict[str, Host]):
-    """All hosts by name, and which are due a look because they have new work or new room."""
+    """All hosts by name, and those that the scheduler should look at, for new work or new room."""
 
     def __init__(self, per_host: int, rate: float | None) -> None:
         super().__init__()

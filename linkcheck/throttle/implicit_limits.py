@@ -1,4 +1,4 @@
-"""Takes a run of 403s or 503s for a rate limit, as firewalls and nginx mean it, unless slowing is no help."""
+"""Treats a run of 403s or 503s as a rate limit, as firewalls and nginx mean it, if slowing helps."""
 
 import asyncio
 from collections import defaultdict
@@ -97,7 +97,7 @@ class ImplicitRateLimits(ExchangeMiddleware):
         return False
 
     async def _start_is_refused(self, record: _Record) -> bool:
-        """That tells a ban from a part of the site that is closed."""
+        """Whether even the start page is refused, which tells a ban from a closed part of the site."""
         if record.in_a_row >= record.ask_start_at and (start := self.scope.start_page):
             record.ask_start_at = 2 * record.in_a_row
             needs = Need.UNLINKED | Need.NAMED | Need.GET

@@ -14,7 +14,7 @@ _MORE_TRIES = 4
 
 
 class NoteOverload(ExchangeMiddleware):
-    """Stands below the retries, so that it sees every try."""
+    """Reports failures under load to the host's limit. It stands below Retry, and so sees every try."""
 
     async def process_exchange(self, request: Request, state: RequestState, exchange: Exchange) -> None:
         if exchange.result.suggests_overload and exchange.was_crowded and not state.alone:
@@ -23,7 +23,7 @@ class NoteOverload(ExchangeMiddleware):
 
 
 class RecheckAlone(ExchangeMiddleware):
-    """Stands above the retries."""
+    """Sends a request that has failed all its retries again, with no other beside it."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)

@@ -15,7 +15,7 @@ _CALM_AFTER = 20  # answers in a row
 
 
 def retry_after(header: str, servers_date: str, now: datetime) -> float | None:
-    """In seconds, from either form. A date is held against the server's own clock, where it tells it."""
+    """Retry-After in seconds. A date is compared with the server's clock, if it sent one."""
     with suppress(ValueError):
         return min(max(0.0, float(header)), _A_YEAR)
     until = http_date(header)
@@ -32,7 +32,7 @@ def http_date(text: str) -> datetime | None:
 
 @dataclass
 class Pace:
-    """Times are seconds on any steady clock."""
+    """One host's interval between requests, as its rate limit demands. Times are monotonic seconds."""
 
     since: float  # when the first request was sent, or the last pause ended
     interval: float = 0.0

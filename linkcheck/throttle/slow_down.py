@@ -1,4 +1,4 @@
-"""Slows a sample down for good at the first refusal, since its site has not asked to be scanned."""
+"""Slows a sample down from its first 403 or 429 on, since its site has not asked to be scanned."""
 
 from scrapy import Request
 from scrapy.crawler import Crawler

@@ -37,7 +37,7 @@ class GuardedResolver:
         return self._vetted[key]
 
     async def is_on_an_intranet(self, host: str) -> bool:
-        """A name that leads to loopback is taken for a public one, which a hosts file points at a mirror."""
+        """Whether the name leads to a private network. Loopback does not count: it may be a local mirror."""
         try:
             ips = await self._look_up(host)
         except DownloadError:

@@ -1,4 +1,4 @@
-"""Mends the faults in an answer's head that browsers overlook and a strict parser refuses."""
+"""Repairs the faults in a response's head that browsers overlook and a strict parser rejects."""
 
 import re
 

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def in_thread(work: Callable[[], T]) -> asyncio.Future[T]:
-    """Unlike a pool, a thread of its own has no queue to wait in, and cannot keep the process from ending."""
+    """Runs it in a new thread, which unlike a pool has no queue and cannot hold up the process's exit."""
     future: Future[T] = Future()
 
     def run() -> None:
