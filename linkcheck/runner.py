@@ -45,7 +45,7 @@ def run_scan(
     spider: str = "site",
     arguments: Mapping[str, object] | None = None,
 ) -> None:
-    """Runs one scan to its end. `arguments` are the spider's, if the front has no options. Raises ScanError."""
+    """Runs one scan. `arguments` are the spider's, if the front has no options. Raises ScanError."""
     crawler = process.create_crawler(spider)
     prepare(crawler)
     crawl = process.crawl(crawler, _front=replace(front, shows_failure=True), **arguments or {})

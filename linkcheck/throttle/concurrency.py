@@ -85,7 +85,7 @@ class Concurrency:
         return self.failures_alone < _FAILURES_ALONE
 
     def deserves_recheck(self, is_own: bool) -> bool:
-        """Whether to recheck a failure alone. That is too slow for a silent host, or for many outside links."""
+        """Whether to recheck a failure alone. That is too slow for a silent host or many outside links."""
         return self.has_worked and (is_own or self.may_be_overloaded)
 
     def note_lasting_failure(self) -> None:
