@@ -60,7 +60,7 @@ def scan(start: str | os.PathLike[str], **options: object) -> ScanReport:
 
 
 def _scan_as_child() -> None:
-    from linkcheck.runner import new_process, run_scan  # the caller's process is spared Scrapy
+    from linkcheck.runner import new_process, run_scan  # keeps Scrapy out of the caller's process
     from linkcheck.scan import Front
 
     try:

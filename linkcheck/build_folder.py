@@ -20,13 +20,13 @@ _ESCAPES = str.maketrans({char: f"%{ord(char):02X}" for char in "%?#\\ \t\n\r"})
 
 class File(NamedTuple):
     name: str  # its path within the folder
-    url: str  # the one of its addresses under which it is read
-    lacks_slash: bool = False  # the address names its folder, which a host answers with a redirect
+    url: str  # the URL under which it is read, if it has several
+    lacks_slash: bool = False  # the URL names a folder without the slash, so a host would redirect
 
 
 class BuildFolder:
     def __init__(self, path: Path, base: str) -> None:
-        """`base` is the address of the folder, and ends in a slash."""
+        """`base` is the folder's URL, and ends in a slash."""
         self.path = path
         self._real_path = path.resolve()
         self._base = base
@@ -34,7 +34,7 @@ class BuildFolder:
         self._holds = lru_cache(maxsize=4096)(self._is_inside)
 
     def find(self, url: str) -> File | None:
-        """Letter case counts on any file system, as it does on the host."""
+        """The file that a URL serves. The match is case-sensitive on any file system, as on the host."""
         path = urls.path_of(url)[len(urls.path_of(self._base)) - 1 :]
         *folders, last = (_normal(unquote(segment, errors="surrogateescape")) for segment in path.split("/"))
         within = ""
@@ -54,14 +54,14 @@ class BuildFolder:
         return self._index_of(within + entries[last], lacks_slash=True) if last in entries else None
 
     def pages(self) -> Iterator[File]:
-        """With the symbolic links that lead outside, to a page or to a folder that may have some."""
+        """The HTML files, plus symbolic links to pages or folders outside the build folder."""
         return (self._file(name) for name in self._walk() if name.lower().endswith((*_PAGE_ENDINGS, "/")))
 
     def files(self) -> Iterator[File]:
         return (self._file(name) for name in self._walk() if not name.endswith("/"))
 
     def _walk(self) -> Iterator[str]:
-        """The names of its files, and of the folders that lie outside it."""
+        """Yields the names of the files, and of symlinked folders that lie outside."""
         folders = [""]
         for folder in folders:
             for entry in sorted(self._entries(folder).values()):
@@ -72,11 +72,11 @@ class BuildFolder:
                     yield folder + entry
 
     def holds(self, file: File) -> bool:
-        """False if a symbolic link leads out of the folder."""
+        """Whether the file is inside the folder once symbolic links are resolved."""
         return self._holds(file.name)
 
     def read(self, file: File, most_bytes: int) -> bytes:
-        """Raises OSError."""
+        """Reads up to `most_bytes` of a file. Raises OSError."""
         with (self.path / file.name).open("rb") as opened:
             return opened.read(min(most_bytes, os.fstat(opened.fileno()).st_size))
 
@@ -96,7 +96,7 @@ class BuildFolder:
         return File(name, urls.resolve(f"./{escaped}", self._base) or self._base)
 
     def _list(self, folder: str) -> dict[str, str]:
-        """Its entries by name. Those of folders end in a slash. Raises OSError."""
+        """A folder's entries by normalised name, with a slash after subfolders. Raises OSError."""
         with os.scandir(self.path / folder) as entries:
             usable = [entry for entry in entries if _is_usable(entry)]
             return {_normal(entry.name): entry.name + "/" * entry.is_dir() for entry in usable}

@@ -1,4 +1,4 @@
-"""Every option, once: its name, type, default in each profile, and help."""
+"""Declares every option once: its name, type, default in each profile, and help."""
 
 import difflib
 import ipaddress
@@ -32,8 +32,8 @@ IpRange = ipaddress.IPv4Network | ipaddress.IPv6Network
 class Start:
     url: str
     login: bytes = field(default=b"", repr=False)  # user:password
-    folder: Path | None = None  # a build folder; `url` is where it is taken to be published
-    secrets: tuple[Token, ...] = field(default=(), repr=False)  # parameters that `url` has hidden
+    folder: Path | None = None  # a build folder; `url` is where it counts as published
+    secrets: tuple[Token, ...] = field(default=(), repr=False)  # the parameters that are hidden in `url`
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Option:
     sample: str | None = None
     repeatable: bool = False
     placeholder: str = "N"  # for its value, in --help
-    local: bool = False  # it is for whoever runs the process, so the service's users do not get it
+    local: bool = False  # only for whoever runs the process: the service does not offer it
 
     @property
     def is_switch(self) -> bool:
@@ -69,13 +69,13 @@ def _start(text: str) -> Start:
 
 
 def _site_url(text: str) -> str | None:
-    """It names a folder of the site, with or without the last slash."""
+    """Parses `site_url` as a folder, with or without its trailing slash."""
     url = parse_address(text).url.partition("?")[0]
     return urls.folder_of(url) if url.endswith((".html", ".htm")) else url.removesuffix("/") + "/"
 
 
 def parse_address(text: str) -> Start:
-    """Never a folder. Raises ValueError with what it should be."""
+    """Parses a web address, never a local folder. Raises ValueError with what it should be."""
     try:
         url = urls.complete_typed(text)
         if re.match(r"\s*(\.|/(?!/))", text):  # a path
@@ -374,7 +374,7 @@ class Options:
 
     @property
     def mode(self) -> list[str]:
-        """The options that are on, of those that change what a scan sees in the same site."""
+        """The enabled options that change what a scan sees in the same site."""
         on = {
             "folder": self.start.folder,
             "fragments": self.fragments,
@@ -386,12 +386,14 @@ class Options:
 
     @property
     def staging(self) -> Staging | None:
-        """A build folder is taken to be at `site_url` already, but under only one of its spellings."""
+        """The mapping from `site_url` to the start. A build folder needs it too, for the other spellings of
+        `site_url`.
+        """
         return Staging(self.site_url, urls.folder_of(self.start.url)) if self.site_url else None
 
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> Self:
-        """From names and values as users give them. Raises ScanError, naming the option at fault."""
+        """Parses names and values as users give them. Raises ScanError, naming the option at fault."""
         values = {name: _parse(name, value) for name, value in given.items() if value is not None}
         if "start" not in values:
             raise ScanError("There is no start address: give one, such as example.com or ./public.")
@@ -407,7 +409,7 @@ class Options:
         values.setdefault("out", Path("reports", _folder_name(start)))
         if start.folder:
             values["start"] = replace(start, url=values.get("site_url") or start.url)
-            values.setdefault("max_variants", None)  # files do not breed
+            values.setdefault("max_variants", None)  # a folder has no endless URL space
         for name, option in OPTIONS.items():
             if name not in values:
                 values[name] = () if option.repeatable else option.parse(option.default_in(values["profile"]))
@@ -422,7 +424,7 @@ OPTIONS: dict[str, Option] = {each.name: _HINTS[each.name].__metadata__[0] for e
 
 
 def going_on(given: Given, options: Options, stopped_by: str | None) -> list[tuple[str, str]]:
-    """The options, as they were given, that continue a scan. Secrets are left for the user to fill in."""
+    """The options that resume a scan, as the user typed them. Secrets are masked."""
     kept = {**given, "resume": ["true"]}
     if stopped_by in _LIMITS:
         kept["profile"] = ["full"]

@@ -10,7 +10,7 @@ MAX_BYTES = 5 * 2**20
 
 
 def read_text(path: Path) -> str:
-    """In whatever encoding it was saved. Raises ScanError."""
+    """Reads a file, detecting its encoding. Raises ScanError."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)

@@ -21,12 +21,12 @@ _HINTS = {
 
 
 def read_toml(path: Path) -> tomlkit.TOMLDocument:
-    """In whatever encoding it was saved. Raises ScanError."""
+    """Reads a TOML file, detecting its encoding. Raises ScanError."""
     return parse_toml(read_text(path), str(path))
 
 
 def parse_toml(text: str, name: str) -> tomlkit.TOMLDocument:
-    """Raises ScanError."""
+    """Parses TOML. Raises ScanError, with a hint for common mistakes."""
     lines = re.split(r"\r\n?|\n", text.rstrip("\r\n"))
     try:
         return tomlkit.parse("".join(f"{line}\n" for line in lines))

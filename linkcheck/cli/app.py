@@ -1,4 +1,4 @@
-"""The command's arguments. Slow imports wait until they are read, so that help comes at once."""
+"""The command's arguments. Slow imports are deferred, so that --help is fast."""
 
 import gc
 import inspect
@@ -202,7 +202,7 @@ def _run(command: Callable[..., None], name: str, help_text: str, words: list[st
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
-    # What follows the name of Django's command is for that command.
+    # Arguments after a Django command's name belong to that command.
     app.command(
         help=help_text, context_settings={"allow_interspersed_args": command is not service_app.manage}
     )(command)

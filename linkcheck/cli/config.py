@@ -1,4 +1,4 @@
-"""Options from the configuration file and the environment, beneath those on the command line."""
+"""Merges options from the configuration file, the environment and the command line, which wins."""
 
 import os
 import re
@@ -16,7 +16,7 @@ _FOR_EACH_COPY = ("site_url", "baseline")
 
 
 def options_from(flags: Given, config: Path | None, to_scan: bool = True) -> Options:
-    """Only a scan needs the file's `header`. Raises ScanError."""
+    """Merges all sources of options. The file's `header` is read only for a scan. Raises ScanError."""
     environment = {
         name: [value] for name in OPTIONS if (value := os.environ.get(f"LINKCHECK_{name.upper()}"))
     }
@@ -32,7 +32,7 @@ def _from_file(chosen: Path | None, other_start: str | None, to_scan: bool) -> d
     path = chosen or _find()
     if path is None:
         return {}
-    from linkcheck.toml_file import key_of, read_toml  # most runs have no file, and are spared the import
+    from linkcheck.toml_file import key_of, read_toml  # most runs have no file, so import it lazily
 
     table = _our_table(read_toml(path).unwrap(), path)
     found: dict[str, list[str]] = {}
@@ -70,14 +70,14 @@ def _find() -> Path | None:
 
 
 def _our_table(table: dict[str, Any], path: Path) -> dict[str, Any]:
-    """The options may stand at the top, in [linkcheck] or in [tool.linkcheck]."""
+    """Collects the options from the top level, [linkcheck] and [tool.linkcheck]."""
     found: dict[str, Any] = {}
     for key, value in table.items():
         if key.lower() == "tool" and isinstance(value, dict):
             found |= _our_table(value, Path("pyproject.toml"))
         elif key.lower() == "linkcheck" and isinstance(value, dict):
             found |= value
-        elif path.name != "pyproject.toml":  # where all else is other tools'
+        elif path.name != "pyproject.toml":  # there, the other keys belong to other tools
             found[key] = value
     return found
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from linkcheck.formats import terminal
 from linkcheck.formats.terminal import Line
 
-if TYPE_CHECKING:  # it brings Scrapy, which only a scan needs
+if TYPE_CHECKING:  # it imports Scrapy, which only a scan needs
     from linkcheck.extensions.progress import LiveProgress
 
 _RATE_SECONDS = 5
@@ -22,7 +22,7 @@ def show(lines: Iterable[Line]) -> None:
         with piped_output():
             terminal.write_plain((text for _, text in lines), sys.stdout)
         return
-    from rich.console import Console  # a piped run is spared the import
+    from rich.console import Console  # piped runs skip this import
     from rich.text import Text
 
     console = Console(soft_wrap=True)  # an address that is broken over lines cannot be clicked
@@ -32,7 +32,7 @@ def show(lines: Iterable[Line]) -> None:
 
 @contextmanager
 def piped_output() -> Iterator[None]:
-    """A reader that has gone, as after `| head`, must not change the exit status."""
+    """Ignores a broken pipe, as after `| head`, so that it does not change the exit status."""
     try:
         yield
         sys.stdout.flush()

@@ -23,7 +23,7 @@ NOT_ALL_WRITTEN = 1  # the exit status
 def fix(
     folder: Path, site: str | None, number: int | None, config: Path | None, write: bool, guesses: bool
 ) -> int:
-    """Returns the exit status. Raises ScanError."""
+    """Shows or applies the fixes, and returns the exit status. Raises ScanError."""
     tree = Tree(folder)
     out = _find_store(site, config)
     with reported_scan(out, number) as scan:
@@ -48,7 +48,7 @@ def fix(
 
 
 def _write(tree: Tree, changes: list[Change]) -> tuple[list[Change], dict[PurePosixPath, str]]:
-    """Returns those that were written, and why others failed. Ctrl-C ends it between two files."""
+    """Writes the changes. Returns those written, and why others failed. Ctrl-C stops between files."""
     written, failures, is_stopped = [], {}, threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: is_stopped.set())
@@ -70,7 +70,9 @@ def _find_store(site: str | None, config: Path | None) -> Path:
 
 
 def _name_of(root: Path, file: PurePosixPath) -> str:
-    """A patch cannot name a file above the folder that it is applied in."""
+    """The file's name in the diff: relative to the current folder if inside it, since a patch cannot name a
+    file above the folder that it is applied in.
+    """
     here = Path.cwd()
     return str(root.relative_to(here).as_posix() / file if root.is_relative_to(here) else file)
 

@@ -21,14 +21,14 @@ from linkcheck.verdicts.failing import CUT_SHORT, FINE
 
 
 def rank(site_list: Path, out: Path, cache_days: str, flags: Given, debug: bool) -> int:
-    """Returns the exit status. Raises ScanError."""
+    """Measures the sites, writes the ranking and returns the exit status. Raises ScanError."""
     days = parse_one("cache_days", cache_days)
     sites, remarks = read_site_list(site_list)
     remarks = [f"{site_list}: {remark}" for remark in remarks]
     require_writable(out / "ranking.json", "the ranking")
     records = {site.site: folder.load(out, site, remarks) for site in sites}
     write_plain(remarks, sys.stderr)
-    # Names that lead to one site would multiply its pace and its rows, so each site has one name.
+    # One name per site: aliases would multiply its request rate and its rows.
     names = {urls.site_of(each.result.home): name for name, each in records.items() if each.result}
     names |= {name: name for name in records}
     due = [record for record in records.values() if method.needs_measuring(record, _now(), days)]

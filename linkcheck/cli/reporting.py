@@ -31,7 +31,7 @@ _BY_ENDING = {
 
 
 def find_store(site: str | None, config: Path | None) -> Path:
-    """`site` is an `out` folder, or what was given as the start. Raises ScanError."""
+    """Finds the store's folder. `site` is an `out` folder, or the scan's start. Raises ScanError."""
     if site and (Path(site) / database.FILE_NAME).is_file():
         return Path(site)
     try:

@@ -26,7 +26,7 @@ _ROWS_ON_A_TERMINAL, _ROWS_IN_A_LOG = 20, 1000
 
 
 def scan(flags: Given, config: Path | None, debug: bool) -> int:
-    """Returns the exit status. Raises ScanError."""
+    """Runs a scan, shows its findings and returns the exit status. Raises ScanError."""
     began, options, progress = monotonic(), options_from(flags, config), ProgressReader()
     lines: list[Line] = []
     reports: list[Report] = []
@@ -57,7 +57,7 @@ def scan(flags: Given, config: Path | None, debug: bool) -> int:
 
 
 def _add_to_job_summary(report: Report) -> list[Line]:
-    """Returns a warning if it cannot, as the findings matter more."""
+    """Appends to the GitHub job summary. A failure is only a warning, as the findings matter more."""
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         try:
             with Path(path).open("a", encoding="utf-8") as file:

@@ -1,4 +1,4 @@
-"""`scrapy crawl`, ending in a summary or one sentence, and an exit status that tells which."""
+"""`scrapy crawl`, extended to print a summary or a one-line error, and to set the exit status."""
 
 import argparse
 import logging

@@ -1,1 +1,1 @@
-"""Decisions, with no Scrapy, I/O or clock."""
+"""Pure logic and data types, with no Scrapy, I/O or clock."""

@@ -1,4 +1,4 @@
-"""Messages that name options. Each front spells an option as its own users must type it."""
+"""Messages that name options. Each front end renders an option in the syntax that its users type."""
 
 import shlex
 from collections.abc import Callable
@@ -29,12 +29,12 @@ RESUME = Use("resume", True)
 
 
 def as_spider_argument(use: Use) -> str:
-    """max_pages=100, resume=true"""
+    """Spells an option for `scrapy crawl -a`: max_pages=100, resume=true."""
     return use.option if use.value is None else f"{use.option}={_as_typed(use.value)}"
 
 
 def as_flag(use: Use) -> str:
-    """--max-pages 100, --resume, --no-robots"""
+    """Spells an option for the command: --max-pages 100, --resume, --no-robots."""
     flag = use.option.replace("_", "-")
     if use.option == "start":
         return "the start address"
@@ -44,12 +44,12 @@ def as_flag(use: Use) -> str:
 
 
 def as_keyword(use: Use) -> str:
-    """max_pages=100, resume=True"""
+    """Spells an option for the Python API: max_pages=100, resume=True."""
     return use.option if use.value is None else f"{use.option}={use.value!r}"
 
 
 def as_form_field(use: Use) -> str:
-    """Resume, the setting Max pages at 100"""
+    """Spells an option for the service: Resume, the setting Max pages at 100."""
     if use.option == "resume":
         return "Resume"
     if use.option in ("allow_networks", "out"):

@@ -1,4 +1,4 @@
-"""Redirect chains, put together from the answers of single addresses."""
+"""Redirect chains, assembled from the stored result of each hop."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -18,11 +18,11 @@ class Chain:
     result: Result | None  # None while `final_url` has not been tested
     on_head_alone: list[str]  # the addresses whose redirect no GET has confirmed
     fragment: str = ""  # from a redirect's Location; it replaces the link's own
-    anonymous: bool = False  # one of its redirects answered a request without the credentials
+    anonymous: bool = False  # one of its redirects was requested without the credentials
 
     @property
     def moved(self) -> bool:
-        """False also for a chain that comes back to its first address, as a cookie check does."""
+        """Whether it ends at another URL. A cookie check that redirects back to the first does not."""
         return bool(self.hops) and self.final_url != self.url
 
     @property

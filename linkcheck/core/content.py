@@ -1,4 +1,4 @@
-"""Which answers are worth reading, and as what."""
+"""Decides which response bodies to read, and in which format."""
 
 import re
 from enum import StrEnum
@@ -50,13 +50,13 @@ _FILE_ENDINGS = frozenset(
 
 
 def names_a_file(url: str) -> bool:
-    """True if the address ends like a file that is not a page. Its Content-Type has the last word."""
+    """Whether the URL has the extension of a file that is not a page. Content-Type overrides this."""
     return urls.path_of(url).rpartition(".")[2].lower() in _FILE_ENDINGS
 
 
 @lru_cache(maxsize=256)
 def media_type(content_type: str) -> str:
-    """As browsers read the header: the last type in it counts, and without one it is empty."""
+    """The media type in a Content-Type header, or "". As in browsers, the last one counts."""
     types = _MEDIA_TYPE.findall(content_type.lower())
     return types[-1] if types else ""
 

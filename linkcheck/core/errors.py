@@ -11,7 +11,7 @@ OUT_OF_DESCRIPTORS = (errno.EMFILE, errno.ENFILE)
 
 
 class ScanError(Exception):
-    """There is no scan to report. The message is a sentence that names the cause and the way out."""
+    """A failure that leaves no report. The message is one sentence with the cause and the remedy."""
 
     def __init__(self, *parts: str | Use | Message) -> None:
         self.message = Message(*parts)
@@ -42,7 +42,7 @@ def as_scan_error(error: BaseException, users_modules: Set[str] = frozenset()) -
 
 
 def _place_in(modules: Set[str], error: BaseException) -> str | None:
-    """The last function of these modules that the error has passed."""
+    """The innermost function of these modules in the error's traceback."""
     places = [
         f"{frame.f_globals['__name__']}.{frame.f_code.co_qualname}"
         for frame, _ in traceback.walk_tb(error.__traceback__)

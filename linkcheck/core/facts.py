@@ -1,4 +1,4 @@
-"""What a scan learns about an address. Verdicts are drawn from these facts later."""
+"""What a scan records about a URL. Verdicts are derived from these facts later."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -37,7 +37,7 @@ class Fault(StrEnum):
     UNEXPECTED = "unexpected"
     BOT_WALL = "bot_wall"
     SIGN_IN_REQUIRED = "sign_in_required"  # its text says so, though its status is a success
-    HOST_CLOSED = "host_closed"  # not asked, because the host told us to stay away
+    HOST_CLOSED = "host_closed"  # not requested, because the host told us to back off
 
 
 NO_CONNECTION: Final = frozenset(
@@ -52,7 +52,7 @@ NO_CONNECTION: Final = frozenset(
 )
 TRANSIENT: Final = (NO_CONNECTION - {Fault.NO_SUCH_DOMAIN}) | {Fault.TIMEOUT, Fault.RESET, Fault.CUT_OFF}
 _OVERLOAD_FAULTS: Final = frozenset({Fault.TIMEOUT, Fault.RESET, Fault.CUT_OFF, Fault.REFUSED})
-# Nothing about the address itself was sent, so no other path or method would fare better.
+# Failures of the whole origin: no request was sent, so no other path or method would do better.
 ORIGIN_FAULTS: Final = NO_CONNECTION | {
     Fault.PRIVATE_ADDRESS,
     Fault.PROXY_REFUSED,
@@ -66,12 +66,12 @@ ORIGIN_FAULTS: Final = NO_CONNECTION | {
 
 
 class Skip(StrEnum):
-    """Why an address was not tested, or a tested page was not read. Limits go by their option's name."""
+    """Why an address was not tested, or a tested page was not read. Limits are named as their options."""
 
     ROBOTS = "robots"
     EXCLUDED = "excluded"
     UNSAFE = "unsafe"
-    NEEDS_SIGN_IN = "needs_sign_in"  # it was asked without the credentials, and turned the scan away
+    NEEDS_SIGN_IN = "needs_sign_in"  # it was requested without the credentials, and access was denied
     NOT_INCLUDED = "not_included"
     OFFLINE = "offline"
     UNTRIED = "untried"  # it was wanted only for a suggestion, so the scan is complete without it
@@ -82,7 +82,7 @@ class Skip(StrEnum):
     MAX_VARIANTS = "max_variants"
 
 
-THROTTLING_STATUSES: Final = frozenset({403, 430, 503})  # statuses that some rate limits have in place of 429
+THROTTLING_STATUSES: Final = frozenset({403, 430, 503})  # some rate limiters send these instead of 429
 # The skips that leave a scan complete.
 FORBIDDEN: Final = frozenset({Skip.ROBOTS, Skip.EXCLUDED, Skip.UNSAFE, Skip.NEEDS_SIGN_IN})
 SITEMAP_DEPTH: Final = 1_000_000  # so that what sitemaps list comes after all that links reach
@@ -94,7 +94,7 @@ class Need:
     LINKED: Final = 1 << 0  # the site refers to it, so it can get a row
     UNCAPPED: Final = 1 << 1  # more than a link to a page, so `max_variants` does not apply
     SAFE: Final = 1 << 2  # some reference to it is a plain GET in a browser too
-    GET: Final = 1 << 3  # an answer to HEAD is not enough
+    GET: Final = 1 << 3  # a HEAD response is not enough
     PAGE: Final = 1 << 4
     STYLESHEET: Final = 1 << 5
     SITEMAP: Final = 1 << 6
@@ -103,9 +103,9 @@ class Need:
     RAW: Final = 1 << 9  # robots.txt
     BROWSER: Final = 1 << 10  # for a page that is being rendered
     WITH_LOGIN: Final = 1 << 11  # some link to it holds a user name or password
-    # What speaks for or against sending it credentials. Only a scan that has some collects these.
+    # Evidence for or against sending credentials to it. Collected only in a signed-in scan.
     NAMED: Final = 1 << 12  # it is the start, a canonical address or a sitemap's entry
-    LOADED: Final = 1 << 13  # a browser that opens a page asks for it too
+    LOADED: Final = 1 << 13  # a subresource, which browsers load with the page
     TITLED: Final = 1 << 14  # it has a title of its own in a list of links
     TEXT_LINK: Final = 1 << 15  # some link to it is no button
     BUTTON: Final = 1 << 16
@@ -113,7 +113,7 @@ class Need:
 
     MARKUP: Final = PAGE | ANCHORS | TEXT
     BODY: Final = MARKUP | STYLESHEET | SITEMAP | RAW | BROWSER
-    UNLINKED: Final = UNCAPPED | SAFE  # for what the scan asks of its own accord
+    UNLINKED: Final = UNCAPPED | SAFE  # for requests that no link asks for, such as probes
 
 
 class Hop(NamedTuple):
@@ -123,17 +123,17 @@ class Hop(NamedTuple):
 
 @dataclass(slots=True)
 class Result:
-    """How an address answered."""
+    """The stored outcome of requesting one URL."""
 
     url: str
     status: int | None = None
     fault: Fault | None = None
-    detail: str = ""  # of the fault or, for a redirect that has none, the fragment in its Location
+    detail: str = ""  # about the fault or, for a working redirect, the fragment in its Location
     method: str = "GET"
     location: str | None = None  # where a redirect leads
     content_type: str = ""
     duration_ms: int = 0
-    read_for: int = 0  # the Need bits that this answer's body was looked at for
+    read_for: int = 0  # the Need bits for which the body was read
     etag: str = ""  # only where the links in the body are stored
     checked_at: int = 0  # Unix time
     # Redirects that came before `url`. Only a chain that carries cookies is kept whole like this,
@@ -147,12 +147,12 @@ class Result:
 
     @property
     def is_blocked(self) -> bool:
-        """A bot wall or a rate limit has answered in the address's place."""
+        """Whether the response came from a bot wall or a rate limiter."""
         return self.status == 429 or self.fault in (Fault.BOT_WALL, Fault.HOST_CLOSED)
 
     @property
     def suggests_overload(self) -> bool:
-        """Whether an overloaded server fails like this."""
+        """Whether this failure is typical of an overloaded server."""
         status = self.status or 0
         return self.fault in _OVERLOAD_FAULTS if self.fault else status == 408 or 500 <= status < 600
 
@@ -163,7 +163,7 @@ class Result:
 
 @dataclass(slots=True)
 class Address:
-    """An address that the scan has come across."""
+    """A URL that the scan has discovered."""
 
     id: int
     url: str

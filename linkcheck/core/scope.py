@@ -1,4 +1,4 @@
-"""What belongs to the site, and what the scan may ask for and read."""
+"""What belongs to the site, and what the scan may request and read."""
 
 import re
 from dataclasses import dataclass, field
@@ -26,8 +26,8 @@ class Scope:
     inspect: bool = False
     trust: Trust = field(default_factory=Trust)
     rules: Rules = field(default_factory=Rules)
-    # Where the start address led, and the address under which the whole site lies. Until they are known,
-    # every address on the way counts as the site's own.
+    # Where the start URL redirected to, and the URL prefix of the whole site. Until they are known, every URL
+    # counts as the site's own.
     start_page: str | None = None
     root: str | None = None
 
@@ -53,11 +53,11 @@ class Scope:
         return None
 
     def withholds_credentials(self, url: str, needs: int) -> bool:
-        """Whether the address is one for which there are credentials, and must be asked without them."""
+        """Whether the URL's origin has credentials, but the URL must be requested without them."""
         return bool(self.credentials.headers_for(urls.origin_of(url))) and not self._is_plain(url, needs)
 
     def tokens_in(self, url: str, needs: int) -> list[Token]:
-        """Those that keep it from being requested. Without LINKED in `needs`, it is a redirect's target."""
+        """The tokens that make the URL unsafe to request. Without LINKED, it is a redirect's target."""
         is_own = self.is_own(url)
         if needs & (Need.PAGE | Need.UNCAPPED) == Need.PAGE:
             if is_own and self.signed_in:
@@ -80,7 +80,7 @@ class Scope:
         return bool(self.exclude) and urls.is_found_by(self.exclude, url)
 
     def reading(self, url: str, needs: int) -> int:
-        """Of these needs, the ones for which the address's body is to be read."""
+        """The subset of `needs` for which the body is to be read."""
         needs &= Need.BODY
         if needs and not self.is_own(url):
             return needs & ~_OWN_ONLY | (Need.TEXT if self.inspect and needs & Need.PAGE else 0)

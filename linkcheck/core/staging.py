@@ -1,4 +1,4 @@
-"""A copy of a site, whose links may name the address where it will be published."""
+"""Maps URLs between a staging copy of a site and the place where it will be published."""
 
 from typing import NamedTuple
 

@@ -1,6 +1,6 @@
-"""Addresses, resolved and spelled as a browser does it (the WHATWG URL standard).
+"""URLs, resolved and serialised as a browser does it (the WHATWG URL standard).
 
-An *address* is an absolute http(s) URL in that spelling, without fragment or password.
+Throughout linkcheck, an *address* is an absolute http(s) URL in that form, without fragment or password.
 """
 
 import codecs
@@ -39,7 +39,7 @@ def resolve(raw: str, base: str, encoding: str = "utf-8") -> str | None:
 
 
 def normalise(url: str) -> str | None:
-    """As a browser would send it. None unless it is a whole http(s) address."""
+    """The URL as a browser would send it, or None unless it is an absolute http(s) URL."""
     try:
         return _join(url, url)
     except ValueError:
@@ -70,7 +70,7 @@ def _join(base: str, raw: str) -> str | None:
 
 
 def _encode_query(raw: str, encoding: str) -> str:
-    """Browsers send a query in the page's own encoding, and all the rest in UTF-8."""
+    """Encodes the query in the page's encoding, as browsers do. The rest of a URL is always UTF-8."""
     if codecs.lookup(encoding).name.startswith("utf"):
         return raw
 
@@ -94,7 +94,7 @@ def has_login(link: str) -> bool:
 
 
 def hide_password(text: str) -> str:
-    """A link as written, less any password in it."""
+    """Masks any password in a link as written."""
     return _PASSWORD.sub(r"\1***@", text)
 
 
@@ -104,12 +104,12 @@ def escape_bytes(text: str) -> str:
 
 
 def readable(url: str) -> str:
-    """As a browser shows it: café for caf%C3%A9."""
+    """Decodes non-ASCII escapes, as a browser's address bar does: café for caf%C3%A9."""
     return _ESCAPES_OF_NOT_ASCII.sub(lambda escapes: unquote(escapes[0], errors="surrogateescape"), url)
 
 
 def is_found_by(patterns: tuple[re.Pattern[str], ...], url: str) -> bool:
-    """In the address as it is sent, or as it reads."""
+    """Whether any pattern matches the URL, either percent-encoded or decoded."""
     return any(pattern.search(spelling) for pattern in patterns for spelling in {url, readable(url)})
 
 
@@ -122,7 +122,7 @@ def in_lower_case(url: str) -> str:
 
 
 def is_address(text: str) -> bool:
-    """False for the text of a link that is not valid."""
+    """Whether the text is a normalised URL, and not the raw text of an invalid link."""
     try:
         return resolve(text, UNPUBLISHED) == text
     except ValueError:
@@ -130,7 +130,7 @@ def is_address(text: str) -> bool:
 
 
 def names_host(text: str, host: str) -> bool:
-    """Or one of its subdomains."""
+    """Whether the text mentions the host or one of its subdomains."""
     return bool(re.search(rf"(?<![\w-]){re.escape(host)}(?![\w-]|\.\w)", text, re.IGNORECASE))
 
 
@@ -170,12 +170,12 @@ def _split_origin(origin: str) -> Parts:
 
 
 def site_of(url: str) -> str:
-    """What all addresses of one site share: with or without `www.`, over http or https."""
+    """The site's key: its host and port, ignoring `www.` and the scheme."""
     return parts_of(url).authority.removeprefix("www.")
 
 
 def host_of(url: str) -> str:
-    """Like `site_of`, for all its ports."""
+    """Like `site_of`, but ignoring the port too."""
     return parts_of(url).host.removeprefix("www.").removesuffix(".")
 
 
@@ -190,7 +190,7 @@ def spellings_of(folder: str) -> tuple[str, ...]:
 
 
 def is_within(url: str, folder: str) -> bool:
-    """Such as /docs, /docs?a and /docs/b within /docs/."""
+    """Whether the URL is in the folder, as /docs, /docs?a and /docs/b are in /docs/."""
     return url.startswith(spellings_of(folder)) or (url.partition("?")[0] + "/") in spellings_of(folder)
 
 

@@ -30,7 +30,7 @@ def read_css(url: str, content_type: str, body: bytes) -> Document:
 
 
 def add_css(document: Document, text: str, element: str, attribute: str | None = None) -> None:
-    """The links in a style element or, given its name, a style attribute."""
+    """Adds the links in a style element or, if `attribute` is given, a style attribute."""
     links = _remembered_links(text) if len(text) < 500_000 else _links(text)
     for how, kind, raw in links:
         if not (attribute and how == "@import"):
@@ -68,7 +68,7 @@ def _links(text: str) -> list[tuple[str, Kind, str]]:
 
 
 def _references(sheet: list[Token]) -> Iterator[tuple[str, str, str]]:
-    """Each address, after the names of the at-rule and the property that hold it."""
+    """Yields the enclosing at-rule, the property and the URL of each reference."""
     blocks = [("", sheet)]
     for enclosing_rule, block in blocks:  # grows as it goes, so nesting needs no recursion
         for statement in _statements(block):

@@ -1,4 +1,4 @@
-"""What reading a page yields, and the addresses that its links mean."""
+"""A parsed document: its links, and the URLs that they resolve to."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from linkcheck.core.facts import Need
 from linkcheck.extract.text import PageText
 
 MAX_TEXT = 200
-MAX_UNTIDY_TEXT = 5 * MAX_TEXT  # tidying waits for the few links that get a row
+MAX_UNTIDY_TEXT = 5 * MAX_TEXT  # only the few links that get a row are tidied, later
 # Cloudflare puts these into pages for its own scripts, and answers 404 to anyone else.
 _STUBS = ("/cdn-cgi/l/email-protection", "/cdn-cgi/content", "/cdn-cgi/challenge-platform/")
 
@@ -29,7 +29,7 @@ class Source(NamedTuple):
     listed: bool = False  # in a sitemap, or as one
     is_icon: bool = False
     is_canonical: bool = False
-    is_button: bool = False  # its markup says that it is a tool, not a way to a page
+    is_button: bool = False  # its markup marks it as a control, not as navigation
 
     @property
     def needs(self) -> int:
@@ -49,7 +49,7 @@ class Links(NamedTuple):
 
 
 class Invalid(str):
-    """A link as written, in place of the address that it fails to be."""
+    """The raw text of a link that is not a valid URL."""
 
     __slots__ = ()
 
@@ -76,7 +76,7 @@ class Document:
         self.links[source].texts.append(self.cut(text, MAX_UNTIDY_TEXT))
 
     def cut(self, text: str, length: int) -> str:
-        """Half of a secret could not be found any more, so secrets are hidden first."""
+        """Truncates text. Secrets are hidden first, since half a secret could no longer be found."""
         return text if len(text) <= length else self.hide(text)[:length]
 
     def __iter__(self) -> Iterator[tuple[Source, str, str]]:
@@ -85,7 +85,7 @@ class Document:
                 yield source, raw, text
 
     def link_at(self, index: int) -> tuple[Source, str, str]:
-        """Links are numbered source by source."""
+        """The link with this index. Links are numbered source by source."""
         for source, links in self.links.items():
             if index < len(links.raws):
                 return source, links.raws[index], links.texts[index]
@@ -93,7 +93,7 @@ class Document:
         raise IndexError(index)
 
     def keep_pages(self, wanted: Callable[[str], bool]) -> None:
-        """Drop the other links, but for those to sitemaps."""
+        """Keeps only the links that `wanted` accepts, and those to sitemaps."""
         for source, (raws, texts) in self.links.items():
             if source.kind is not Kind.FILE:
                 found = zip(raws, self.addresses(source), strict=True)
@@ -140,7 +140,7 @@ class Document:
 
 
 def with_addresses(read: Callable[[], Document]) -> Document:
-    """Resolving the links is part of the work that a parser process takes off the crawl."""
+    """Reads a document and resolves its links, so that a parser process does both jobs."""
     document = read()
     for source in document.links:
         document.addresses(source)

@@ -52,14 +52,14 @@ Root = LexborHTMLParser | LexborNode
 
 
 class _Markup:
-    """A parsed document. Searching its source for a name is far quicker than searching its tree."""
+    """A parsed document with its source, which is far quicker to search for a name than the tree."""
 
     def __init__(self, text: str) -> None:
         encoded = text.encode(errors="replace")
         refuse_runaway_html(encoded)
         try:
             self.tree = LexborHTMLParser(encoded, options=LexborDocumentOptions.WO_EVENTS)
-        except SelectolaxError:  # it accepts any markup, so this is what is left
+        except SelectolaxError:  # it accepts any markup, so only memory can have run out
             raise MemoryError from None
         self._source = encoded.lower()
 
@@ -70,7 +70,7 @@ class _Markup:
 def read_html(
     url: str, content_type: str, body: bytes, needs: int = Need.PAGE, hide: Callable[[str], str] | None = None
 ) -> Document:
-    """`hide` replaces the user's secrets, in a scan that is signed in."""
+    """Parses a page. In a signed-in scan, `hide` replaces the user's secrets."""
     encoding, text = html_to_unicode(content_type, body, url=url)
     if media_type(content_type) == XHTML:
         # To an HTML parser, <script/> opens a script that swallows the rest of the page.
@@ -91,7 +91,7 @@ def read_html(
     if needs & Need.ANCHORS:
         document.anchors = _anchors(tree)
     if needs & Need.TEXT or document.says_not_found:
-        document.text = page_text(tree, text, document.title, document.hide)  # last: it takes the tree apart
+        document.text = page_text(tree, text, document.title, document.hide)  # last: it modifies the tree
     return document
 
 
@@ -130,7 +130,7 @@ def _add_links(document: Document, page: _Markup, signed_in: bool) -> None:
 
 
 def _add_anchors(document: Document, root: Root) -> None:
-    """Nearly all links are anchors, so they take the shortest way."""
+    """Adds the <a> links. Nearly all links are of this kind, so this is the fast path."""
     raws, texts = document.links[ANCHOR]
     for node in root.tags("a") if isinstance(root, LexborHTMLParser) else root.css("a"):
         raw = node.attrs.get("href") or _rare_href(node)
@@ -157,7 +157,7 @@ def _take(document: Document, source: Source, anchors: Iterable[LexborNode]) -> 
 
 
 def _acts(anchor: LexborNode) -> bool:
-    """Whether a script turns a click into something other than a GET, or asks before it lets it through."""
+    """Whether a script turns a click into something other than a GET, or asks for confirmation."""
     attributes = anchor.attributes
     method = next(filter(None, map(attributes.get, _METHOD_ATTRIBUTES)), "")
     if method.lower() in _UNSAFE_METHODS or any(f"hx-{method}" in attributes for method in _UNSAFE_METHODS):
@@ -167,7 +167,7 @@ def _acts(anchor: LexborNode) -> bool:
 
 
 def _label(anchor: LexborNode) -> str:
-    """What stands for the text of a link that has none, such as an icon."""
+    """A label for a link without text, such as an icon: its aria-label, title or alt text."""
     if label := anchor.attrs.get("aria-label") or anchor.attrs.get("title"):
         return label
     image = anchor.css_first("img[alt]") if anchor.child else None
@@ -196,7 +196,7 @@ def _add_styles(document: Document, node: LexborNode) -> None:
 
 
 def _anchors(tree: LexborHTMLParser) -> list[str] | None:
-    """None if the markup cannot tell: scripts draw the page, or it sends visitors on."""
+    """The page's anchor names, or None if unknown: scripts draw the page, or it has a meta refresh."""
     refreshes = tree.css("meta[http-equiv=refresh i]")
     if is_app_shell(tree) or any(
         elements.refresh_target(meta.attrs.get("content") or "") for meta in refreshes

@@ -1,4 +1,4 @@
-"""Refuses at once the markup that a parser would take long over."""
+"""Rejects markup that would take a parser too much time or memory."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Finds the line on which a link is written. The parser does not tell, and only links with a row need it."""
+"""Finds a link's line number. The parser gives none, and only links with a row need one."""
 
 import html
 import re
@@ -13,7 +13,7 @@ _HOLDS_MORE_THAN_THE_LINK = ("srcset", "style", "content")
 
 
 class LineFinder:
-    """The links of each source must be asked for in the document's order."""
+    """Finds line numbers. The links of each source must be looked up in document order."""
 
     def __init__(self, text: str, is_html: bool) -> None:
         self._text = text

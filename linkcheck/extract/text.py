@@ -1,4 +1,4 @@
-"""What a page says, for telling it from its site's error page."""
+"""Extracts a page's visible text, for soft 404 detection."""
 
 import re
 import zlib
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser
 
-_MAX_CHARACTERS = 32_000  # no error page says more
+_MAX_CHARACTERS = 32_000  # no error page is longer
 _MAX_LINK_PATHS = 500
 _NOT_THE_PATH = re.compile(r"^.*//[^/]*|^\s*\w+:.*", re.DOTALL)  # either may hold a password or a token
 _UNSEEN = ["script", "style", "noscript", "template", "svg"]
@@ -53,18 +53,18 @@ class PageText:
     shell: bool  # it shows next to nothing until its scripts run
     sign_in_form: bool  # and little else
     for_sale: bool
-    partial: bool = False  # it was rendered without something that it asked for
-    has_mount_point: bool = False  # where a script's framework may draw another page
+    partial: bool = False  # some of its requests failed while it was rendered
+    has_mount_point: bool = False  # an element that a JavaScript framework may render into
     link_paths: list[str] = field(default_factory=list)  # of its first links
 
 
 def says_not_found(headline: str) -> bool:
-    """Only a reason to look closer. The proof is a probe, which needs no words."""
+    """Whether a headline reads like "not found". Only a hint: the proof is a probe, in any language."""
     return bool(_NOT_FOUND.search(headline))
 
 
 def demands_sign_in(tree: LexborHTMLParser, headline: str) -> bool:
-    """Whether the page is only a notice with a way to sign in, which some wikis send with status 200."""
+    """Whether the page is only a "login required" notice, which some wikis send with status 200."""
     if not _SIGN_IN_REQUIRED.fullmatch(headline.strip(" \t\n.!")):
         return False
     is_short = sum(len(node.text()) for node in tree.css("p, pre")) < _LITTLE_TEXT
@@ -81,7 +81,7 @@ def is_app_shell(tree: LexborHTMLParser) -> bool:
 
 
 def page_text(tree: LexborHTMLParser, markup: str, title: str, hide: Callable[[str], str]) -> PageText:
-    """Takes the tree apart."""
+    """Extracts the page's text and features. Modifies the tree."""
     scripted, shell = tree.css_first("script") is not None, is_app_shell(tree)
     links = [
         node.attrs.get("href") or node.attrs.get("src") or "" for node in tree.css("a, img, iframe, frame")
