@@ -14,7 +14,7 @@ _COLOURS = {"-": "red", "+": "green", "@": "cyan"}
 
 
 def as_patch(change: Change, name: str) -> bytes:
-    """In the file's own bytes, so that `git apply` and `patch` take it."""
+    """The diff in the file's own bytes, so that `git apply` and `patch` accept it."""
     lines = [b"--- " + _file_name(f"a/{name}"), b"+++ " + _file_name(f"b/{name}")]
     for sign, line in _hunks(change.before, change.after):
         lines.append(
@@ -24,7 +24,7 @@ def as_patch(change: Change, name: str) -> bytes:
 
 
 def as_lines(change: Change, name: str) -> Iterator[Line]:
-    """For reading."""
+    """The diff as coloured lines for a terminal."""
     yield Line("bold", f"--- a/{name}")
     yield Line("bold", f"+++ b/{name}")
     before, after = (
@@ -38,7 +38,7 @@ def as_lines(change: Change, name: str) -> Iterator[Line]:
 
 
 def _hunks(before: bytes, after: bytes) -> Iterator[tuple[str, bytes]]:
-    """No edit adds or removes a line, so they are compared one to one, in linear time."""
+    """Yields the diff's lines. No edit adds or removes a line, so they are compared pairwise."""
     old, new = _lines(before), _lines(after)
     if len(old) != len(new):  # in UTF-16, half of a letter may look like a line end
         yield "@", f"@ -1,{len(old)} +1,{len(new)} @@\n".encode()

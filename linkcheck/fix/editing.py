@@ -1,4 +1,4 @@
-"""Puts new addresses into a text, and touches nothing else."""
+"""Replaces URLs in a source file's text, and touches nothing else."""
 
 import re
 import unicodedata
@@ -33,7 +33,7 @@ class Editor:
         self._cells: set[Span] = set()
 
     def replace(self, link: Link, target: Target) -> None:
-        """Raises CannotPlaceError."""
+        """Records the replacement of one link. Raises CannotPlaceError."""
         old = self._source.text[link.start : link.end]
         if "\n" in old or "\r" in old:
             raise CannotPlaceError("the address is broken over lines")
@@ -51,13 +51,13 @@ class Editor:
         self._new[link] = escapes.anywhere(address)
 
     def result(self) -> bytes:
-        """Raises SourceError."""
+        """The edited file's bytes. Raises SourceError."""
         text, pieces, position = self._source.text, [], 0
         for edit in sorted([*self._edits, *map(self._padding, self._cells)]):
             pieces += [text[position : edit.start], edit.text]
             position = edit.end
         edited = "".join([*pieces, text[position:]])
-        # The proof that no address has turned into markup: the file reads as before, but for those.
+        # Parse again to prove that no URL has turned into markup: only the replaced links may differ.
         expected = [self._new.get(link, link.value) for link in self.links]
         found = [link.value for link in links_in(self._file, edited)]
         if len(found) != len(expected) or not all(map(_are_alike, found, expected)):

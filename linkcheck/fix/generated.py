@@ -33,7 +33,7 @@ class Ignored:
 
     @classmethod
     def at(cls, root: Path) -> "Ignored":
-        """Those of the repository's folders above the root, unless they ignore the root itself."""
+        """The rules from the repository's folders above `root`, or none if they ignore `root` itself."""
         top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
         ignored, folder = cls()._with(top, top / ".git/info/exclude"), top
         for name in root.relative_to(top).parts:
@@ -61,7 +61,7 @@ class Ignored:
 
 
 def _is_valid(line: str) -> bool:
-    """Git passes over a line that is not."""
+    """Whether a .gitignore line is a valid pattern. Git skips those that are not."""
     try:
         GitIgnoreSpec.from_lines([line])
     except (ValueError, re.error):

@@ -1,4 +1,4 @@
-"""Which scanned page each source file becomes. A relative link means nothing without that."""
+"""Matches source files to scanned pages, which is needed to resolve their relative links."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ from linkcheck.core import urls
 from linkcheck.fix.syntax import HTML_ENDINGS, PROSE_ENDINGS
 from linkcheck.fix.syntax.link import FRONT_MATTER
 
-Key = tuple[str, ...]  # a path, less what generators add or take away
+Key = tuple[str, ...]  # a path, without the parts that generators add or remove
 _INDEXES = ("index", "_index", "readme")
 _ORDERING = re.compile(r"^(\d{4}-\d\d-\d\d-|\d{1,3}[-_])(?=\D)")
 _DECLARED = re.compile(r"""^(?:permalink|slug|url)\s*[:=]\s*["']?([^\s"']+)""", re.MULTILINE)
@@ -29,7 +29,7 @@ class Pair(NamedTuple):
     file: PurePosixPath
     page: str
     mount: Mount
-    shared: int  # the names that their paths end in
+    shared: int  # how many trailing segments the two paths share
 
 
 def key_of(path: str) -> Key:
@@ -46,7 +46,10 @@ def key_of_page(url: str) -> Key:
 
 
 def key_of_prose(file: PurePosixPath, text: str) -> Key:
-    """Its front matter may give it another address, and folders such as Jekyll's _posts are in none."""
+    """The key of a Markdown or reStructuredText file.
+
+    Front matter may give it another URL, and folders such as Jekyll's _posts do not appear in URLs.
+    """
     folder = "/".join(name for name in file.parent.parts if not name.startswith("_"))
     front_matter = FRONT_MATTER.match(text.replace("\r\n", "\n"))
     if front_matter and (declared := _DECLARED.search(front_matter[0])):
@@ -78,7 +81,7 @@ def match(
         return votes[pair.mount], pair.shared, -left_over, is_named_alike, not is_readme
 
     def belongs_elsewhere(pair: Pair) -> bool:
-        """Its neighbours appear at another place, where the scan did not see it."""
+        """Whether its sibling files are mounted at another path, where the scan did not see it."""
         key = files[pair.file]
         if pair.shared and namesakes[key[-1:]] == 1 and pair.file.suffix.lower() in PROSE_ENDINGS:
             return False
@@ -104,7 +107,7 @@ def match(
 
 
 def _pairs(files: Mapping[PurePosixPath, Key], pages: Iterable[str], root: Key) -> Iterator[Pair]:
-    """Those of which one's path ends in the other's."""
+    """Yields the files and pages where one's path is a suffix of the other's."""
     whole, by_ending = defaultdict(list), defaultdict(list)
     for file, key in files.items():
         whole[key].append(file)

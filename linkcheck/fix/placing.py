@@ -1,4 +1,4 @@
-"""Decides what a link in a source file is to become."""
+"""Decides what replaces a link in a source file."""
 
 import posixpath
 from collections import defaultdict
@@ -17,12 +17,12 @@ from linkcheck.fix.syntax.link import Link
 
 
 class Meaning(NamedTuple):
-    """A link leads to an address that is to move."""
+    """One way to resolve a link, under which it has a suggested move."""
 
     move: Move
     address: str
     base: str
-    page: str | None = None  # if it holds on that page only
+    page: str | None = None  # set if it applies only on that page
     names_a_source: bool = False  # such as other.md, which the generator turns into an address
     names_an_asset: bool = False  # by its path from the source file, which the generator adjusts
 
@@ -47,7 +47,7 @@ class Placer:
                 self._by_key[page, key_of_page(move.old)].append(move)
 
     def meanings(self, file: PurePosixPath, link: Link) -> list[Meaning]:
-        """Empty if the link is healthy, or if nothing shows where it leads."""
+        """The moves that apply to a link. Empty if it is healthy, or if nothing shows where it leads."""
         value, spelling = link.value.strip(), spelling_of(link.value)
         if not spelling:
             return []
@@ -68,14 +68,14 @@ class Placer:
         return self._as_asset(file, value) if posixpath.splitext(spelling)[1] else []
 
     def doubt_about(self, file: PurePosixPath, link: Link) -> Move | None:
-        """The move that a relative link might be due for, if it were known which page its file is."""
+        """The move that might apply to a relative link whose file matches no scanned page."""
         sightings = self._moves.by_spelling.get(spelling_of(link.value))
         if not sightings or not spelling_of(link.value) or link.base or self._site.pages_of(file):
             return None
         return None if link.value.startswith("/") or styles.is_absolute(link.value) else sightings[0].move
 
     def replacement(self, file: PurePosixPath, link: Link, meanings: list[Meaning]) -> Target:
-        """As it is to be written, but for escapes. Raises CannotPlaceError."""
+        """The link's new target, not yet escaped. Raises CannotPlaceError."""
         if link.obstacle:
             raise CannotPlaceError(link.obstacle)
         if urls.has_login(link.value):
@@ -111,12 +111,12 @@ class Placer:
         try:
             address = urls.resolve(value, reading.base, reading.encoding)
         except ValueError:
-            address = value  # as the row of an invalid link has it
+            address = value  # an invalid link's row has its raw text
         move = address and self._moves.find(address, mark + fragment)
         return [Meaning(move, address, reading.base, page)] if address and move else []
 
     def _readings(self, spelling: str) -> set[Reading]:
-        """One for each origin on which the scan saw a link that begins with a slash."""
+        """The bases for a root-relative link: one for each origin on which the scan saw it."""
         if spelling not in self._rooted:
             sightings = self._moves.by_spelling.get(spelling, ())
             readings = (self._site.reading_of(place.page) for _, place in sightings)
@@ -126,7 +126,7 @@ class Placer:
         return self._rooted[spelling]
 
     def _as_written(self, file: PurePosixPath, link: Link) -> list[Meaning]:
-        """The file's own page serves the link just so."""
+        """Resolves a link that the file's page serves exactly as written."""
         value, found = link.value.strip(), []
         for page in self._site.pages_of(file):
             reading = self._site.reading_of(page)
@@ -138,7 +138,7 @@ class Placer:
         return found
 
     def _as_source(self, file: PurePosixPath, spelling: str) -> list[Meaning]:
-        """The link names another source file, and the file's own page links to what that would become."""
+        """Resolves a link to another source file, if the file's page links to the URL that it would get."""
         if self._site.pages_of(PurePosixPath(posixpath.normpath(file.parent / spelling))):
             return []  # that file has a page, to which the generator makes the right link
         found = []
@@ -150,7 +150,7 @@ class Placer:
         return found
 
     def _as_asset(self, file: PurePosixPath, value: str) -> list[Meaning]:
-        """The link starts at the file's folder, though its page lies one deeper, as MkDocs has it."""
+        """Resolves a link relative to the file's folder, when its page is one level deeper, as in MkDocs."""
         found = []
         for page in self._site.pages_of(file):
             base = page.partition("?")[0]

@@ -49,7 +49,7 @@ class Planner:
         self._tree = tree
         self._placer = Placer(moves, Site(scan, moves, tree))
         self._plan = Plan(skipped=dict(tree.skipped))
-        self._found: set[tuple[Move, str]] = set()  # with the page of a relative link, or another's style
+        self._found: set[tuple[Move, str]] = set()  # with a relative link's page, or else the link's style
         self._doubts: dict[Move, list[Unplaced]] = defaultdict(list)
 
     def plan(self) -> Plan:
@@ -66,7 +66,7 @@ class Planner:
         for move, sightings in self._moves.sightings.items():
             if missed := [each for each in sightings if not self._was_found(each)]:
                 self._plan.not_found[move] = missed
-                # Where all is accounted for, a link that is only spelled alike is some other link.
+                # If every occurrence was found, a link that is only spelled alike is a different link.
                 if move in self._doubts:
                     self._plan.refused[move] += self._doubts[move]
         return self._plan
@@ -104,7 +104,7 @@ class Planner:
                 self._plan.refused[move].append(Unplaced(file, _line_of(link, source), str(error)))
 
     def _list_mentions(self, file: PurePosixPath, source: Source, parsed: Parsed) -> None:
-        """No reader knows every dialect, and a link that one misses must not pass in silence."""
+        """Lists the URLs that the parser did not see as links, since no parser knows every dialect."""
         for mention in mentions_in(source.text, parsed, is_prose=file.suffix.lower() in PROSE_ENDINGS):
             if meanings := self._placer.meanings(file, mention):
                 refusal = Unplaced(
@@ -116,7 +116,10 @@ class Planner:
         self._found.update((each.move, each.page or _style_of(link.value)) for each in meanings)
 
     def _was_found(self, sighting: Sighting) -> bool:
-        """A link that is not relative may come from a template, and so one edit stands for all pages."""
+        """Whether an occurrence was found in the sources.
+
+        A link that is not relative may come from a template, so one edit counts for all pages.
+        """
         move, place = sighting
         return (move, place.page) in self._found or (move, _style_of(place.raw)) in self._found
 

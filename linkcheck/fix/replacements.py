@@ -1,4 +1,4 @@
-"""What a scan suggests, looked up as a source file needs it."""
+"""A scan's suggested moves, indexed for look-up from source files."""
 
 import re
 from collections import Counter, defaultdict
@@ -31,14 +31,14 @@ class Target(NamedTuple):
 
 
 class Sighting(NamedTuple):
-    """The scan saw a link that is to move."""
+    """One occurrence of a link that has a suggested move."""
 
     move: Move
     place: Occurrence
 
 
 def spelling_of(link: str) -> str:
-    """What a link has in common with the form that a generator serves it in."""
+    """The link decoded and without its fragment, for comparing a source with its generated page."""
     return unquote(link.strip().partition("#")[0])
 
 
@@ -50,7 +50,7 @@ class Moves:
         self._by_address: dict[str, Move] = {}
         self.sightings: dict[Move, list[Sighting]] = {}
         self.by_spelling: dict[str, list[Sighting]] = defaultdict(list)
-        self.guesses: list[Move] = []  # that were not asked for
+        self.guesses: list[Move] = []  # left out for lack of --guesses
         self.other_actions: Counter[str] = Counter()
         for row in (row for listing in Listing for row in findings.rows(listing)):
             suggestion = row.suggestion or {"action": "none"}
@@ -67,20 +67,20 @@ class Moves:
                 self.by_spelling[spelling_of(sighting.place.raw)].append(sighting)
 
     def spellings(self) -> Iterator[str]:
-        """Every way in which a source may name what is to move."""
+        """Every spelling that a source may use for the old URLs."""
         yield from self.by_spelling
         for old in self._by_address:
             yield spelling_of(old)
             yield spelling_of(self.as_published(old))
 
     def find(self, address: str, fragment: str) -> Move | None:
-        """Only the row of a missing anchor has a fragment."""
+        """The move for a URL. The fragment matters only for the row of a missing anchor."""
         address = self.as_scanned(address)
         spellings = (address + fragment, address + unquote(fragment), address)
         return next(filter(None, map(self._by_address.get, spellings)), None)
 
     def follow(self, move: Move, own_fragment: str) -> Target:
-        """To the end of a series of moves, so that a second run finds nothing to do."""
+        """Follows a series of moves to its end, so that a second run finds nothing to do."""
         passed: set[Move] = set()
         fragment = None
         step: Move | None = move
@@ -104,18 +104,18 @@ class Moves:
         return self._staging.as_published(address) if self._staging and urls.is_address(address) else address
 
     def seen_from(self, old: str, new: str) -> str:
-        """A link that names the staging server goes on doing so, and no other begins to."""
+        """The new URL: on the staging server if the old link named that, and otherwise as published."""
         return new if urls.is_address(old) and urls.is_within(old, self._copy) else self.as_published(new)
 
     def unpublished_hosts(self, link: str) -> set[str]:
-        """Those that a link names, as its own host or within it as an archive's address does."""
+        """The staging and local hosts in a link, including those of a nested URL, as in an archive link."""
         names = re.findall(r"//(?:[^/?#@]*@)?(\[[^\]/]+\]|[^/?#:&]+)", unquote(link).lower())
         hosts = {name.strip("[]") for name in names}
         return {host for host in hosts if host == self._staging_host or urls.is_this_machine(host)}
 
     @cached_property
     def _staging_host(self) -> str | None:
-        """None if the published site has it too."""
+        """The staging server's host, or None if the published site shares it."""
         if not self._staging or urls.site_of(self._staging.published) == urls.site_of(self._copy):
             return None
         host = urls.parts_of(self._copy).host

@@ -1,4 +1,4 @@
-"""Rules out, without parsing them, the files that cannot hold a link that is to move."""
+"""A quick filter that rules out, without parsing, the files that cannot hold a link to replace."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""The scanned site, as the sources make it up."""
+"""The scanned site's pages, and the source files behind them."""
 
 import os
 from collections import defaultdict
@@ -23,7 +23,7 @@ class Reading(NamedTuple):
 
 
 class Site:
-    """Only relative links need any of this, so it is worked out when the first one asks."""
+    """Maps files to pages. It works lazily, since only relative links need it."""
 
     def __init__(self, scan: EarlierScan, moves: Moves, tree: Tree) -> None:
         assert scan.record.summary
@@ -61,7 +61,7 @@ class Site:
     def _pages(self) -> dict[PurePosixPath, list[str]]:
         found = self._scanned_files()
         root = pages.key_of_page(urls.folder_of(self._moves.start))
-        # A page may have both its source and its built form in the tree, so those are no rivals.
+        # A page may have both its source and its built form in the tree, so they are matched separately.
         for endings in (PROSE_ENDINGS, (*HTML_ENDINGS, ".css")):
             files = (file for file in self._tree.files if file.suffix.lower() in endings)
             keys = {file: self._key_of(file) for file in files if self._name_in_build(file) is None}
@@ -69,7 +69,7 @@ class Site:
         return found
 
     def _scanned_files(self) -> dict[PurePosixPath, list[str]]:
-        """Those of a build folder, of which the scan itself knows the pages."""
+        """The pages of the files in a scanned build folder, which the scan itself recorded."""
         by_name = defaultdict(set)
         for sightings in self._moves.sightings.values():
             for _, place in sightings:
@@ -90,6 +90,6 @@ class Site:
 
     def _key_of(self, file: PurePosixPath) -> pages.Key:
         if file.suffix.lower() in PROSE_ENDINGS:
-            with suppress(SourceError):  # it is listed when its turn comes
+            with suppress(SourceError):  # the planner reports it later
                 return pages.key_of_prose(file, self._tree.read(file).text)
         return pages.key_of(str(file))

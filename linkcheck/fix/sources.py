@@ -29,7 +29,7 @@ class Source(NamedTuple):
     encoding: str
 
     def saved(self, text: str) -> bytes:
-        """Raises SourceError if anything but the difference between the texts would change."""
+        """Encodes the edited text. Raises SourceError if bytes outside the edits would change."""
         mark = read_bom(self.data)[1] or b""
         with suppress(UnicodeError):
             if mark + self.text.encode(self.encoding, "surrogateescape") == self.data:
@@ -39,14 +39,14 @@ class Source(NamedTuple):
 
 class Tree:
     def __init__(self, folder: Path) -> None:
-        """Raises ScanError."""
+        """Lists the source files in a folder. Raises ScanError."""
         if not folder.is_dir():
             raise ScanError(f"{folder} is not a folder: name the one that holds the site's sources.")
         self.root = folder.resolve()
         self.files: list[PurePosixPath] = []
         self.skipped: dict[PurePosixPath, str] = {}
         self.generated: dict[PurePosixPath, str] = {}  # and how that is known
-        # In a built folder that is named all the same, every file is meant.
+        # If the user names a built folder itself, no file in it is ignored.
         ignored = None if is_built(self.root) else Ignored.at(self.root)
         folders = [(PurePosixPath(), ignored)]
         for each, ignored in folders:
@@ -59,7 +59,7 @@ class Tree:
     def _enter(
         self, folder: PurePosixPath, ignored: Ignored | None
     ) -> list[tuple[PurePosixPath, Ignored | None]]:
-        """Notes its files, and returns its folders."""
+        """Records a folder's files, and returns its subfolders."""
         with os.scandir(self.root / folder) as listing:
             entries = {entry.name: entry for entry in listing}
         if folder.parts and ("pyvenv.cfg" in entries or "conda-meta" in entries):
@@ -88,7 +88,7 @@ class Tree:
         return folders
 
     def read(self, file: PurePosixPath) -> Source:
-        """Raises SourceError."""
+        """Reads and decodes a file. Raises SourceError."""
         path = self.root / file
         try:
             if path.stat().st_size > MAX_MEGABYTES * 2**20:
@@ -110,7 +110,7 @@ class Tree:
         return not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR)
 
     def write(self, file: PurePosixPath, before: bytes, after: bytes) -> None:
-        """In one step, and only if the file is still as it was read. Raises SourceError."""
+        """Replaces a file atomically, if it is unchanged since it was read. Raises SourceError."""
         path = self.root / file
         changed = SourceError("it changed while the command ran: run it again")
         try:

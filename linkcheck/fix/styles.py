@@ -1,4 +1,4 @@
-"""Spells a new address in the manner of the link that it replaces."""
+"""Writes a new URL in the style of the link that it replaces: absolute, root-relative or relative."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ def is_absolute(link: str) -> bool:
 
 
 def in_style_of(link: str, new: str, base: str) -> str:
-    """`link` has no fragment, and stands in a document at `base`."""
+    """`new` in the style of `link`, which has no fragment and is in a document at `base`."""
     if link.startswith("//"):
         scheme = urls.parts_of(base).scheme
         return new.removeprefix(f"{scheme}:")
@@ -38,7 +38,7 @@ def relative_path(origin: str, path: str, like: str) -> str:
 
 
 def readable(link: str, encoding: str) -> str:
-    """With letters in place of their escapes. Not in a query, whose bytes depend on the page's encoding."""
+    """Decodes escaped letters, except in the query, whose bytes depend on the page's encoding."""
 
     def letter(escape: re.Match[str]) -> str:
         character = unquote(escape[0])

@@ -1,4 +1,4 @@
-"""Where each kind of source file has its links."""
+"""Parsers that locate the links in each kind of source file."""
 
 from collections.abc import Callable
 from pathlib import PurePath
@@ -20,8 +20,8 @@ READERS: dict[str, Callable[[str], Parsed]] = {
 
 
 def parse(name: PurePath, text: str) -> Parsed:
-    """The links are in the order of the text."""
-    # The readers see one kind of line end, with every character still in its place.
+    """Parses a file by its extension. The links are in text order."""
+    # Normalise line endings without moving any character.
     parsed = READERS[name.suffix.lower()](text.replace("\r\n", " \n").replace("\r", "\n"))
     parsed.links.sort(key=lambda link: link.start)
     return parsed

@@ -1,4 +1,4 @@
-"""Addresses that stand in running text."""
+"""Bare URLs in running text."""
 
 import re
 
@@ -12,7 +12,7 @@ _CLOSING = {")": "(", "]": "["}
 
 
 def trimmed(text: str) -> str:
-    """Without the punctuation of the sentence around it."""
+    """Strips the surrounding sentence's punctuation from a bare URL."""
     text = re.split(r"\]\(|\]\[", text, maxsplit=1)[0]
     unpaired = {closing: text.count(closing) - text.count(opening) for closing, opening in _CLOSING.items()}
     end = len(text)

@@ -1,4 +1,4 @@
-"""What the directives of reStructuredText and MyST hold. One that is not named here may hold anything."""
+"""Classifies reStructuredText and MyST directives by their content. Unlisted ones may hold anything."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Writes an address so that it stays an address, and never becomes markup or code."""
+"""Escapes a URL for each syntax, so that it never becomes markup or code."""
 
 import re
 from collections.abc import Callable
@@ -39,18 +39,18 @@ def in_autolink(address: str) -> str:
 
 
 def in_rst(address: str) -> str:
-    """A last underscore would name another target, and an @ in a relative address a mailbox."""
+    """Escapes for reStructuredText, where a final _ names a target and @ in a relative URL a mailbox."""
     return _encode("_$" if "://" in address else "_$|@", in_autolink(address))
 
 
 def in_running_text(address: str) -> str:
-    """Nothing but its own characters tells where a bare address ends."""
+    """Escapes a bare URL, whose end is marked only by its own characters."""
     emphasis = r"[*$^]|~(?=~)|(?<![a-zA-Z0-9])_|_(?![a-zA-Z0-9])"
     return _encode(rf"{emphasis}|;(?<=\w;)|[?!.,:;~'&+@-]$", _in_prose(address))
 
 
 def in_rst_text(address: str) -> str:
-    """docutils ends a bare address at whatever its grammar has no place for."""
+    """Escapes a bare URL for docutils, which ends it at any character that its grammar does not allow."""
     address, mark, fragment = _encode(r"[^\x00-\x7f]|[()]", in_running_text(address)).partition("#")
     path, question, query = address.partition("?")
     fragment = fragment and mark + _encode("[?#]", fragment)

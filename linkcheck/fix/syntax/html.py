@@ -40,7 +40,7 @@ class Markup(NamedTuple):
 
 
 class _Value(NamedTuple):
-    """Of an attribute."""
+    """An attribute's value."""
 
     written: str
     start: int
@@ -50,7 +50,7 @@ class _Value(NamedTuple):
         return _ENTITY.sub(_character, self.written)
 
     def position(self, index: int) -> int:
-        """Where a character of `text` is written."""
+        """The source position of a character of `text`."""
         for entity in _ENTITY.finditer(self.written):
             if entity.start() >= index:
                 break
@@ -70,7 +70,7 @@ def parse(text: str) -> Parsed:
 
 
 def unclosed(text: str) -> list[int]:
-    """Where the tags begin that would turn all the rest into code or plain text."""
+    """The positions of unclosed tags that would turn all the rest into code or plain text."""
     opened: dict[str, list[int]] = {}
     for tag in _HIDES_ITS_TEXT.finditer(text):
         starts = opened.setdefault(tag[2].lower(), [])
@@ -167,7 +167,7 @@ def _element_links(
 
 
 def _find_whole(text: str, address: str, start: int) -> int:
-    """In a srcset, `2x` may be an address as well as the size of the one before it."""
+    """The index of the next URL. In a srcset, `2x` may be a URL or the previous one's descriptor."""
     return text.index(address, start and text.index(",", start))
 
 
@@ -176,7 +176,7 @@ def _in_style(in_css: Callable[[str], str], address: str) -> str:
 
 
 def _with_plain_ampersands(escape: Callable[[str], str], address: str) -> str:
-    """For those who write them so, as long as no browser could take one for an entity."""
+    """Escapes, but keeps a plain & as the author did, unless a browser could take it for an entity."""
     return escape(address).replace("&amp;", "&") if html.unescape(address) == address else escape(address)
 
 

@@ -1,4 +1,4 @@
-"""A link in a source file, and what the readers share."""
+"""A link in a source file, and helpers that the parsers share."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 Span = tuple[int, int]
-HIDDEN = "\x01"  # stands in for text that a reader is not to look into
+HIDDEN = "\x01"  # masks text that a parser must not look into
 _NOT_A_LINE_END = re.compile(r"[^\n]")
 FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n.*?^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 
@@ -15,7 +15,7 @@ class Link(NamedTuple):
     start: int
     end: int
     value: str  # the address, with the syntax's escapes undone
-    escape: Callable[[str], str]  # writes another address so that it can stand here
+    escape: Callable[[str], str]  # escapes a new URL for this position
     base: str = ""  # of the document, if it names one
     obstacle: str = ""  # why it must stay as it is
     cell: Span | None = None  # the table cell whose width must be kept
@@ -27,11 +27,11 @@ class Link(NamedTuple):
 
 class Parsed(NamedTuple):
     links: list[Link]
-    code: list[Span]  # what is known to be code, as against all that was not understood
+    code: list[Span]  # known to be code, as opposed to merely not understood
 
 
 def hide(text: str, spans: Iterable[Span], filler: str = HIDDEN) -> str:
-    """Positions and lines stay as they are. The spans may overlap."""
+    """Masks the spans, which may overlap, keeping positions and line breaks."""
     pieces, position = [], 0
     for start, end in sorted(spans):
         if end > position:
@@ -42,5 +42,5 @@ def hide(text: str, spans: Iterable[Span], filler: str = HIDDEN) -> str:
 
 
 def line_starts(text: str) -> list[int]:
-    """With one more, for where the last line ends."""
+    """The offset of each line, plus one for the end of the last."""
     return [0, *accumulate(len(line) + 1 for line in text.split("\n"))]

@@ -68,7 +68,7 @@ def _parse(text: str, is_mdx: bool) -> Parsed:
 
 
 def _after_unclosed_tags(text: str, prose: list[Span]) -> Iterator[Span]:
-    """A <pre> that a paragraph only mentions reaches no further than that paragraph."""
+    """Yields the rest of each paragraph after an unclosed tag such as <pre>, which ends there."""
     for start in html.unclosed(text):
         index = bisect_right(prose, start, key=lambda span: span[0])
         if index and start < prose[index - 1][1]:
@@ -76,7 +76,7 @@ def _after_unclosed_tags(text: str, prose: list[Span]) -> Iterator[Span]:
 
 
 def _expressions(text: str) -> Iterator[Span]:
-    """MDX's JavaScript, which includes its comments."""
+    """Yields the spans of MDX's JavaScript expressions, which include its comments."""
     opened = []
     for brace in re.finditer("[{}]", text):
         if brace[0] == "{":
@@ -118,7 +118,7 @@ def _inline_links(text: str, span: Span) -> list[Link]:
 
 
 def _destination(text: str, position: int, end: int) -> tuple[Link, int] | None:
-    """The link, and where the text goes on."""
+    """Parses a link destination. Returns the link and the position after it."""
     start = next(_GAP.finditer(text, position, end)).end()
     parsed = parseLinkDestination(text, start, end)
     if not parsed.ok:

@@ -1,4 +1,4 @@
-"""Which lines of Markdown are code, and which are text. markdown-it tells, once it knows the dialects."""
+"""Splits Markdown into code and text blocks, with markdown-it extended for common dialects."""
 
 import re
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ _DEEPEST = 20  # directives within directives
 
 
 def blocks_of(text: str, is_mdx: bool) -> dict[Span, Kind]:
-    """The cells of a table row share one span."""
+    """The kind of each block. The cells of a table row share one span."""
     starts = line_starts(text)
     blocks: dict[Span, Kind] = {}
     for first, last, kind in _blocks(_LIKE_A_LIST_ITEM.sub(r"\1-   x ", text), is_mdx):
@@ -67,7 +67,7 @@ def _parser(is_mdx: bool) -> MarkdownIt:
 
 
 def _colon_fence(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
-    """MyST's `:::{name}`."""
+    """The block rule for MyST's `:::{name}`."""
     line = _line(state, first)
     opening = _FENCE.match(line) if line.startswith(":") else None
     if not opening or state.is_code_block(first):
@@ -78,7 +78,10 @@ def _colon_fence(state: StateBlock, first: int, limit: int, silent: bool) -> boo
 
 
 def _html_with_fences(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
-    """CommonMark sees no fence in HTML before a blank line. Authors do, and so do other dialects."""
+    """The block rule for HTML, with fences inside.
+
+    CommonMark sees no fence in HTML before a blank line, but authors and other dialects do.
+    """
     if not html_block(state, first, limit, silent):
         return False
     if silent or _HOLDS_NO_TEXT.match(_line(state, first)):
@@ -97,7 +100,7 @@ def _html_with_fences(state: StateBlock, first: int, limit: int, silent: bool) -
 
 
 def _add_fence(state: StateBlock, opening: re.Match[str], first: int, limit: int) -> int:
-    """Returns the line after it."""
+    """Adds a fence token, and returns the line after it."""
     marker, info = opening.groups()
     last = end = limit
     for number in range(first + 1, limit):

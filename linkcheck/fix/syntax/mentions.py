@@ -1,4 +1,4 @@
-"""Whatever looks like an address outside code and outside the links that a reader found."""
+"""Finds what looks like a URL outside code and outside the links that a parser found."""
 
 import html
 import re

@@ -102,7 +102,7 @@ def _goes_on(text: str, target: re.Match[str]) -> bool:
 
 
 def _blocks(lines: list[str]) -> Iterator[_Block]:
-    """Those that are not plain text."""
+    """Yields the blocks that are not plain text."""
     lines = [line.expandtabs().rstrip() for line in lines]
     number = 0
     while number < len(lines):
@@ -113,7 +113,7 @@ def _blocks(lines: list[str]) -> Iterator[_Block]:
 
 
 def _block_at(lines: list[str], number: int) -> _Block | None:
-    """The one that this line begins or announces."""
+    """The block that this line begins or introduces, if any."""
     line, below = lines[number], number + 1
     column = next(_MARKERS.finditer(line)).end()
     inner = next(_LEAD.finditer(line, column)).end()
@@ -152,7 +152,10 @@ def _end_of_literal(lines: list[str], first: int, column: int, hangs: bool) -> i
 
 
 def _end_of_hanging(lines: list[str], first: int, column: int, inner: int) -> int:
-    """After `.. note:: Such as::`, the note's own text may go on, indented less than the code."""
+    """Where an indented block ends.
+
+    After `.. note:: Such as::`, the note's own text may continue, indented less than the code.
+    """
     start = _next_filled(lines, first)
     indent = 0 if start is None else _indent(lines[start])
     return _end_of_block(lines, first, max(column, min(indent - 1, inner)))
@@ -176,7 +179,7 @@ def _indent(line: str) -> int:
 
 
 def _tables(lines: list[str]) -> dict[int, range]:
-    """For each line of a table, all of its lines."""
+    """Maps each line of a table to the table's range of lines."""
     tables: dict[int, range] = {}
     blank = [not line.strip() for line in lines] + [True]
     for first, line in enumerate(lines):

@@ -10,7 +10,7 @@ _HOLDS_CODE = re.compile(r".*(highlight|code).*|comment|tabpane|terminal|console
 
 
 def code_in(text: str, visible: str) -> Iterator[Span]:
-    """`visible` is the text with other code hidden. A tag that is hidden there opens nothing."""
+    """Yields the spans of code. `visible` has other code masked; a tag masked there opens nothing."""
     opened: dict[str, int] = {}
     for tag in _TAG.finditer(text):
         name = tag["name"]
