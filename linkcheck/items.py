@@ -44,7 +44,7 @@ class Row:
 
 @dataclass(kw_only=True)
 class Summary:
-    """The head of the report."""
+    """The report's summary fields."""
 
     start: str
     folder: str | None

@@ -386,9 +386,7 @@ class Options:
 
     @property
     def staging(self) -> Staging | None:
-        """The mapping from `site_url` to the start. A build folder needs it too, for the other spellings of
-        `site_url`.
-        """
+        """Maps `site_url` to the start. A build folder needs this too, for that URL's other spellings."""
         return Staging(self.site_url, urls.folder_of(self.start.url)) if self.site_url else None
 
     @classmethod

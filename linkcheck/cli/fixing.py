@@ -70,9 +70,7 @@ def _find_store(site: str | None, config: Path | None) -> Path:
 
 
 def _name_of(root: Path, file: PurePosixPath) -> str:
-    """The file's name in the diff: relative to the current folder if inside it, since a patch cannot name a
-    file above the folder that it is applied in.
-    """
+    """The file's name in the diff: from the current folder if possible, as a patch cannot use `..`."""
     here = Path.cwd()
     return str(root.relative_to(here).as_posix() / file if root.is_relative_to(here) else file)
 

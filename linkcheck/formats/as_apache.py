@@ -39,7 +39,7 @@ def _rule(move: Move) -> str:
 
 
 def _conditions(move: Move) -> list[str]:
-    """Comments on requests that Apache may refuse before it comes to the rule."""
+    """Warning comments for requests that Apache may reject before it reaches the rule."""
     comments = []
     if "%2f" in move.old_path.lower():
         comments.append("# Needs AllowEncodedSlashes NoDecode in the virtual host.")

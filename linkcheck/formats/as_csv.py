@@ -70,7 +70,7 @@ def _line(**cells: str) -> list[object]:
 
 
 def as_text(cell: object) -> object:
-    """A spreadsheet would run a cell that begins like a formula."""
+    """Guards against CSV injection: a spreadsheet would run a cell that begins like a formula."""
     if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
         return f"'{cell}"
     return cell

@@ -1,7 +1,7 @@
-"""report.html: one file that needs nothing else.
+"""report.html: one self-contained file.
 
-The template draws what must show without scripts: the overview, and the first rows of each list in brief.
-The scripts draw the lists in full, from the tables of html_data.
+The template renders what must show without scripts: the overview, and the first rows of each list in brief.
+The scripts render the full lists, from the tables of html_data.
 """
 
 import base64
@@ -42,7 +42,7 @@ def write(report: view.Report, file: TextIO) -> None:
 
 
 def render(template: str, **context: object) -> str:
-    """A part of the report, for the service, or of the ranking."""
+    """Renders a template: a part of the report for the service, or a part of the ranking."""
     return _environment().get_template(template).render(context)
 
 
@@ -66,7 +66,7 @@ def _environment() -> Environment:
 
 
 def as_toml(text: str) -> str:
-    """Single quotes keep a pattern readable. JSON's strings are TOML's too."""
+    """Quotes a TOML string. Single quotes keep a pattern readable; JSON's strings are valid TOML too."""
     return json.dumps(text) if "'" in text else f"'{text}'"
 
 

@@ -53,13 +53,13 @@ def _row(report: Report, row: Row) -> str:
 
 
 def _code(text: str) -> str:
-    """In a code span nothing becomes a link, a mention or markup."""
+    """Wraps text in a code span, where nothing becomes a link, a mention or markup."""
     text = " ".join(text[:_MAX_CELL].split()).replace("\\", "%5C").replace("`", "%60").replace("|", "\\|")
     return f"`{text}`"
 
 
 def _text(text: str) -> str:
-    """Our own sentences may quote a site's address."""
+    """Puts risky words into code spans, since our own sentences may quote a site's URL."""
     return " ".join(
         _code(word) if re.search(r"[^\w(),.;:'=-]|\w\.\w", word) else word for word in text.split()
     )

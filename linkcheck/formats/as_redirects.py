@@ -20,7 +20,7 @@ def write(report: Report, file: TextIO) -> None:
 
 
 class _Rules:
-    """These hosts take more spellings for one page than a web server does, so rules can collide."""
+    """Writes rules and detects collisions: these hosts treat more URLs as one page than a server does."""
 
     def __init__(self, moves: list[Move]) -> None:
         paths = [move.next_request.partition("?")[0] for move in moves if not move.obstacle]
@@ -61,5 +61,5 @@ def _line(move: Move) -> str:
 
 
 def _page(path: str) -> str:
-    """Netlify ignores a slash at the end."""
+    """The key under which paths collide. Netlify ignores a trailing slash."""
     return unquote(path).rstrip("/")

@@ -1,4 +1,4 @@
-"""Writes files of results, so that none is ever seen half written."""
+"""Writes output files atomically, so that none is ever seen half written."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -35,7 +35,7 @@ def write_files(
     writers: Mapping[Path, Callable[[TextIO], object]],
     once_drafted: Callable[[], None] = lambda: None,
 ) -> None:
-    """If one cannot be written, or `once_drafted` fails, all stay as they were. Raises OSError."""
+    """Writes all files or none: if one fails, or `once_drafted` does, none changes. Raises OSError."""
     drafts: dict[Path, Path] = {}
     try:
         for path, write in writers.items():
@@ -57,7 +57,7 @@ def write_files(
 
 
 def require_writable(path: Path, what: str) -> None:
-    """So that a long scan is not for nothing. Raises ScanError."""
+    """Raises ScanError unless the path is writable, so that a long scan is not wasted."""
     nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
     if nearest.is_dir() == (nearest == path) or not os.access(nearest, os.W_OK):
         raise ScanError(f"Cannot write {what} {path}: choose a place that is writable.")

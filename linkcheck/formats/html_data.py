@@ -1,7 +1,7 @@
-"""The lists as the HTML report's scripts read them. templates/data.js is the other end.
+"""Packs the lists for the HTML report's scripts. templates/data.js reads them.
 
 A table is written in batches, each of them JSON, deflated, in Base64. That keeps a large report small enough
-to mail, and leaves a scanned site's text no character with which to end the element that holds it.
+to mail, and keeps a scanned site's text from closing the element that holds it.
 """
 
 import base64
@@ -22,7 +22,7 @@ Record = tuple[object, ...]
 
 
 def batches(report: Report) -> Iterator[tuple[str, str]]:
-    """A table's name, and its next records."""
+    """Yields each packed batch with its table's name."""
     waiting: defaultdict[str, list[Record]] = defaultdict(list)
     for table, record in _records(report):
         batch = waiting[table]

@@ -1,4 +1,4 @@
-"""The top of the HTML report: how the site is, how much of it was seen, and what to fix first."""
+"""The top of the HTML report: the site's health, the coverage, and what to fix first."""
 
 import heapq
 from collections import Counter
@@ -54,7 +54,7 @@ def overview_of(report: Report) -> Overview:
 
 
 def _tone(report: Report) -> str:
-    """Green is for a scan that left nothing open."""
+    """The headline's colour. Green needs a complete scan with nothing unchecked or uncertain."""
     if report.broken:
         return "bad"
     left_open = report.not_checked_counts or report.summary.notes or report.counts[Listing.CHECK_BY_HAND]
@@ -76,7 +76,7 @@ def _pages_read(report: Report) -> Bar | None:
 
 
 def _most_urgent(report: Report) -> list[Row]:
-    """The surest faults, and of those the ones on most pages."""
+    """The most certain failures, and of those the ones on most pages."""
     return heapq.nsmallest(
         FIX_FIRST, _candidates(report), key=lambda row: (_DOUBT.get(row.certainty or "", 2), -row.page_count)
     )

@@ -22,7 +22,7 @@ _MEANINGS = {
 
 
 class Entry(NamedTuple):
-    """An address with no row. It is never a link: some go unchecked because opening them does something."""
+    """A resolved or unchecked URL. Never shown as a link, since opening some has side effects."""
 
     url: str
     remark: str
@@ -49,7 +49,7 @@ class Section(NamedTuple):
 
 
 def sections_of(report: Report) -> list[Section]:
-    """The four lists, then those of the others that hold anything."""
+    """The four main lists, then any other list that is not empty."""
     sections = [
         Section(
             listing,

@@ -22,7 +22,7 @@ class OutFolder:
         self.remarks: list[str] = []
 
     def is_the_users(self, name: str) -> bool:
-        """Whether a file of this name exists, and is not as linkcheck wrote it. Raises OSError."""
+        """Whether the file exists, and linkcheck did not write it or it was edited. Raises OSError."""
         return (self._path / name).is_file() and _digest(self._path / name) != self._digests.get(name)
 
     def write(
@@ -32,7 +32,7 @@ class OutFolder:
         once_drafted: Callable[[], None] = lambda: None,
         stale: Iterable[str] = (),
     ) -> None:
-        """Like `write_files`. A file of the user's that is in the way gets another name. Raises OSError."""
+        """Like `write_files`, but first renames a user's file that is in the way. Raises OSError."""
 
         def make_way() -> None:
             once_drafted()

@@ -1,4 +1,4 @@
-"""What the files of redirect rules share: their layout, and what web servers have in common."""
+"""Layout and escaping that the redirect rule formats share."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -12,7 +12,7 @@ _REFUSED_ESCAPE = re.compile(r"%00|%(?![0-9A-Fa-f]{2})")
 
 
 class InexpressibleError(Exception):
-    """Its text says why the format has no safe rule for a move."""
+    """The format has no safe rule for a move. The message says why."""
 
 
 def write_rules(file: TextIO, head: str, moves: Iterable[Move], rule_for: Callable[[Move], str]) -> None:
@@ -34,7 +34,10 @@ def _entry(move: Move, rule_for: Callable[[Move], str]) -> str:
 
 
 def _left_out(move: Move, why: str) -> str:
-    """An address never ends the line: after a backslash, Apache would take the next line for more of it."""
+    """The comment for a move without a rule.
+
+    It never ends in a URL: after a final backslash, Apache would join the next line to it.
+    """
     addresses = " -> ".join(_shortened(address) for address in (move.old, move.new) if address)
     return f"# Left out: {addresses} ({why})"
 
@@ -44,7 +47,7 @@ def _shortened(address: str) -> str:
 
 
 def as_pattern(text: str) -> str:
-    """A regular expression for just this text, with nothing in it that a configuration's parser reads."""
+    """A regular expression for exactly this text, with no character special to a configuration file."""
     return re.sub(r"[^\w/%=&,~-]", _escape, text)
 
 
@@ -53,5 +56,5 @@ def _escape(match: re.Match[str]) -> str:
 
 
 def as_location(new: str) -> str:
-    """Browsers take //a for the host a, and /.//a for the path //a."""
+    """A path as a Location value. Browsers take //a for the host a, and /.//a for the path //a."""
     return f"/.{new}" if new.startswith("//") else new

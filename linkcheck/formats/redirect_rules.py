@@ -1,4 +1,4 @@
-"""The site's own moved pages, in the published site's addresses: what redirect rules are written from."""
+"""Collects the site's moved pages, as published URLs, for the redirect rule formats."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ _SAFE_IN_FRAGMENT = "".join(mark for mark in punctuation if mark not in '"<>`')
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """Both addresses are printable ASCII, without a space or a double quote."""
+    """One redirect. Both URLs are printable ASCII, without a space or a double quote."""
 
     old: str  # a path and its query
     new: str  # the same, or an address on another site; it may have a fragment
@@ -33,12 +33,12 @@ class Move:
 
 
 def has_moves(report: Report) -> bool:
-    """The count spares most reports a pass over their rows."""
+    """Whether there is any redirect rule to write. The stored count usually saves reading the rows."""
     return bool(report.summary.stats.get("moves", 1)) and next(_suggested(report), None) is not None
 
 
 def moves_of(report: Report) -> list[Move]:
-    """One for each old address. Those without an obstacle never lead to one another, so they cannot loop."""
+    """One move for each old URL. Those without an obstacle never chain, so they cannot loop."""
     by_old: dict[str, Move] = {}
     # Over http and https, with and without www., one path can have several rows.
     for move in sorted(_suggested(report), key=lambda move: (bool(move.obstacle), move.guess)):
@@ -85,7 +85,7 @@ def _move(row: Row, summary: Summary) -> Move | None:
 
 
 def _published(url: str, own_sites: set[str], summary: Summary) -> str | None:
-    """What the public calls it, with no host if it is the site's own. None if they cannot reach it."""
+    """The public URL, without the host if it is the site's own. None if it is not public."""
     if urls.site_of(url) not in own_sites:
         return None if urls.is_this_machine(urls.parts_of(url).host) else url
     target = urls.target_of(url)

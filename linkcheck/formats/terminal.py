@@ -25,7 +25,7 @@ class Line(NamedTuple):
 
 
 def lines(report: Report, folder: Path, seconds: float) -> Iterator[Line]:
-    """A few lines for each list."""
+    """A short summary, with a few rows of each list."""
     yield from _opening(report, seconds)
     yield Line("", "")
     for listing in FOUR_LISTS:
@@ -39,7 +39,7 @@ def lines(report: Report, folder: Path, seconds: float) -> Iterator[Line]:
 def detailed_lines(
     report: Report, folder: Path, seconds: float | None, most_rows: int | None
 ) -> Iterator[Line]:
-    """In groups that are fixed alike. The verdict comes last, where the eye is when a command ends."""
+    """The findings, grouped by how they are fixed. The summary comes last, where a user looks first."""
     for listing in reversed(FOUR_LISTS):
         is_broken = listing in BROKEN_LISTS
         for internal, whose in ((False, "to other sites"), (True, "on this site")):
@@ -88,7 +88,7 @@ def _row(
     yield _short(_COLOURS[listing] if row.baseline is None else "dim", f"  {row.url}{marks}")
     yield _short("", f"    {row.message}. {row.advice}" if advise else f"    {row.message}")
     wording, url = suggested(row)
-    if wording and (advise or url) and url != row.final_url:  # or the message has said it
+    if wording and (advise or url) and url != row.final_url:  # else the message has the URL
         yield _short("green", f"    {wording} {url}".rstrip())
     for place in row.pages[:most_places]:
         yield _short("dim", f"    on {_place(report, place)}")
@@ -111,7 +111,7 @@ def _short(style: str, text: str) -> Line:
 
 
 def printable(text: str) -> str:
-    """A scanned site's text must not reach the terminal as a control sequence, or a CI log as a command."""
+    """Escapes text, so that a site cannot inject terminal control sequences or CI log commands."""
     if not text.isprintable():
         text = "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
     return text.replace("##[", "## [").replace("##vso[", "## vso[")

@@ -1,4 +1,4 @@
-"""A report as the formats see it, and the words that they share."""
+"""The view of a report that all formats use, and their shared wording."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -35,7 +35,7 @@ _SUGGESTIONS = {
 
 @dataclass(frozen=True)
 class Report:
-    """The lists are read from the store as they are written out, so their size costs no memory."""
+    """A report. Its lists are streamed from the store, so their size costs no memory."""
 
     summary: Summary
     counts: Counter[str]  # of rows, by list
@@ -46,7 +46,7 @@ class Report:
     occurrences: Callable[[str], Iterator[Occurrence]]
     not_checked: Callable[[], Iterator[dict[str, str]]]
     resolved: Callable[[], Iterator[dict[str, str]]]
-    remarks: list[str] = field(default_factory=list)  # on its files, for whoever ran the scan
+    remarks: list[str] = field(default_factory=list)  # about its files, for whoever ran the scan
 
     @property
     def broken(self) -> int:
@@ -54,7 +54,7 @@ class Report:
 
     @property
     def headline(self) -> str:
-        """Never a clean bill for more than was checked."""
+        """The result in one line. It never claims more than was checked."""
         if self.broken:
             found = f"{counted(self.broken, 'broken address', 'broken addresses')} found"
             return found if self.summary.complete else f"{found} so far"
@@ -72,14 +72,14 @@ class Report:
             counted(stats["checked"], "address", "addresses"),
         )
         if known := stats["pages_known"]:
-            about = round(known, min(2 - len(str(known)), 0))  # two digits are all that a sitemap is good for
+            about = round(known, min(2 - len(str(known)), 0))  # a sitemap is accurate to two digits at best
             pages = f"{stats['pages_read']:,} of about {max(about, stats['pages_read'] + 1):,} pages"
         requests = f", with {counted(stats['requests'], 'request')}" if stats["requests"] else ""
         return f"Read {pages} and checked {addresses}{requests}"
 
     @property
     def changes(self) -> str:
-        """Empty for a first scan."""
+        """What changed since the previous scan. Empty for a first scan."""
         if not self.summary.previous_date:
             return ""
         new = sum(self.new_counts[listing] for listing in FOUR_LISTS)
@@ -100,7 +100,7 @@ def suggested(row: Row) -> tuple[str, str]:
 
 
 def where(folder: str | None, page: str, file: str | None, line: int | None) -> str:
-    """A place, as editors and terminals can open it."""
+    """A link's location, in a form that editors and terminals can open."""
     if not (folder and file):
         return page
     return PurePath(folder, file).as_posix() + (f":{line}" if line else "")

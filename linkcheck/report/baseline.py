@@ -28,7 +28,7 @@ class _Entry(NamedTuple):
 
 class Baseline:
     def __init__(self, path: Path, updating: bool, today: date) -> None:
-        """Raises ScanError."""
+        """Reads the baseline file. Raises ScanError."""
         self.path = path
         self._updating = updating
         self._today = today
@@ -51,12 +51,12 @@ class Baseline:
         self._expired: list[str] = []
 
     def place_at(self, top: str) -> None:
-        """`top` is the folder that holds the site, which is known once the start page has answered."""
+        """Resolves the entries against `top`, the site's root, known once the start page has answered."""
         self._top = top
         self._by_url = {url: entry for entry in self._entries for url in self._addresses_of(entry)}
 
     def reason_for(self, url: str, fails: bool) -> str | None:
-        """None if the address is not a known failure. While updating, all that fail become so."""
+        """The reason given for a known failure, or else None. While updating, adds each new failure."""
         entry = self._by_url.get(url)
         if entry is None and fails and self._updating:
             self._added.append(url)
@@ -75,7 +75,7 @@ class Baseline:
         return [f"{entries} in {self.path} expired, and cannot excuse a row: {named}"]
 
     def write(self, is_fixed: Callable[[set[str]], bool], file: TextIO) -> None:
-        """With the new failures, and without the fixed ones. Comments, reasons and dates stay."""
+        """Writes the file, adding new failures and dropping fixed ones. Comments, reasons and dates stay."""
         tables = self._document.get(self._key, [])
         for index in reversed(range(len(self._entries))):
             if is_fixed(self._addresses_of(self._entries[index])):
@@ -90,12 +90,12 @@ class Baseline:
         file.writelines(f"\n[[{self._key}]]\n{tomlkit.dumps(entry)}" for entry in added)
 
     def _portable(self, url: str) -> str:
-        """The site's own addresses go by their path, so that one file serves each copy of the site."""
+        """Shortens the site's own URLs to paths, so that one file serves each copy of the site."""
         path = url.removeprefix(self._top)
         return url if path == url or path.startswith("/") else f"/{path}"
 
     def _addresses_of(self, entry: _Entry) -> set[str]:
-        """For a site under a path, people write a path either with or without that part."""
+        """The URLs that an entry may mean. People write paths with or without the site's prefix."""
         is_path = entry.url.startswith("/") and not entry.url.startswith("//")
         try:
             return {join_url(self._top, text) for text in (entry.url, "." * is_path + entry.url)}

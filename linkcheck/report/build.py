@@ -1,4 +1,4 @@
-"""Draws a scan's findings from its facts."""
+"""Builds a scan's report from its stored facts."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -195,7 +195,7 @@ class ReportBuilder:
 
 
 def _top_of_site(scope: Scope, options: Options) -> str:
-    """The address that stands for `site_url`, if there is one."""
+    """The scanned URL that corresponds to `site_url`, or else the site's root."""
     root = scope.root or options.start.url
     return (
         urls.origin_of(root) + urls.path_of(urls.folder_of(options.start.url)) if options.site_url else root

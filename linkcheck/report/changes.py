@@ -28,7 +28,7 @@ class Changes:
         self._fragments_on = lru_cache(maxsize=64)(self._find_fragments)
 
     def date(self, row: Row, listing: Listing) -> None:
-        """An address that moves to another list is new there."""
+        """Sets the row's `change` and `first_seen`. An address that moves to another list is new there."""
         earlier = self._earlier(row, listing)
         row.change = "persistent" if earlier else "new"
         row.first_seen = earlier[0].first_seen if earlier else self._store.scan.began
@@ -37,7 +37,7 @@ class Changes:
         )
 
     def is_news(self, row: Row, listing: Listing) -> bool:
-        """New, or another site's fault that was temporary, and so could not fail the last run."""
+        """Whether the row is new, or was another site's temporary fault and so could not fail a run."""
         if row.change == "new" or row.internal:
             return row.change == "new"
         return all(old.certainty == "temporary" for old in self._earlier(row, listing))
@@ -46,7 +46,7 @@ class Changes:
         return [old for old in self._history.previous_rows(row.url) if _same_list(old.list, listing)]
 
     def resolve_or_remember(self) -> None:
-        """For the earlier scans' rows, once this scan's are in the store."""
+        """Resolves or carries over each earlier row. Call it once this scan's rows are stored."""
         for old in self._history.previous_rows():
             listed_now = self._store.findings.list_of(old.url)
             persists = listed_now is not None and _same_list(old.list, listed_now)
@@ -88,7 +88,7 @@ class Changes:
         return True
 
     def _may_hold(self, page: str, old: OpenRow) -> bool:
-        """False only on evidence: the page was read and lacks the link, or it is gone."""
+        """Whether the page may still hold the link. False only if it was read and lacks it, or is gone."""
         targets = self._targets_on(page)
         if targets is None or not old.mode & _SHOW_MORE_LINKS <= self._mode:
             return True
@@ -99,7 +99,7 @@ class Changes:
         return not fragment or (address.id, fragment) in self._fragments_on(page)
 
     def _find_targets(self, page: str) -> Set[int] | None:
-        """None if its links were not read."""
+        """The address ids that a page links to, or None if its links were not read."""
         chain = follow(page, self._store.addresses.result_of)
         if chain.result is None or (chain.moved and not chain.permanent):
             return None

@@ -1,4 +1,4 @@
-"""Whether a scan is complete and, if not, why and how to go on."""
+"""Whether a scan is complete and, if not, why and how to resume it."""
 
 from collections.abc import Iterator
 
@@ -50,7 +50,7 @@ _SPOIL_A_DOCUMENT = frozenset(
 
 
 def is_offline(store: Store, scope: Scope) -> bool:
-    """Several other hosts were tried, and none could be reached."""
+    """Whether this machine seems offline: several other hosts were tried, and none could be reached."""
     failed = {
         urls.parts_of(url).host for url in store.addresses.failed_with(NO_CONNECTION) if not scope.is_own(url)
     }
@@ -61,7 +61,7 @@ def is_offline(store: Store, scope: Scope) -> bool:
 
 
 def refused(store: Store, scope: Scope) -> Iterator[tuple[Address, Result]]:
-    """The site's addresses that it did not let the scan have."""
+    """The site's addresses that were blocked or throttled."""
     return ((address, result) for address, result in store.addresses.refused() if scope.is_own(result.url))
 
 
@@ -73,12 +73,12 @@ def is_blocked(store: Store, scope: Scope) -> bool:
         if result.fault is Fault.HOST_CLOSED or (holds_links and result.is_blocked):
             return True
         forbidden += holds_links and result.status != 503
-    # A few 403s are a part of the site that is closed. Mostly 403s is a firewall.
+    # A few 403s mean a restricted section. Mostly 403s mean a firewall.
     return forbidden >= max(_MANY, store.documents.page_count())
 
 
 def unread(store: Store, scope: Scope) -> dict[str, Result]:
-    """The site's pages, stylesheets and sitemaps whose links a fault has kept from the scan.
+    """The site's pages, stylesheets and sitemaps whose links could not be read because of a fault.
 
     A page that answers with an error is a broken link, and has no links to read.
     """
@@ -109,7 +109,7 @@ def signed_out_of(store: Store, scope: Scope) -> list[str]:
 
 
 def causes(store: Store, scope: Scope, stopped_by: str | None, offline: bool) -> list[str]:
-    """All that cut the scan short."""
+    """Every reason why the scan is incomplete, most important first."""
     found = {stopped_by, *store.addresses.skip_counts()}
     if offline:
         found.add("offline")
@@ -121,7 +121,7 @@ def causes(store: Store, scope: Scope, stopped_by: str | None, offline: bool) ->
 
 
 def _unexplained(store: Store) -> list[str]:
-    """A report with addresses that were never reached is not complete, whatever the cause."""
+    """The fallback cause: a scan with unreached addresses is incomplete, whatever the reason."""
     return ["interrupted"] if store.findings.not_checked_counts()["limit"] else []
 
 
@@ -144,7 +144,7 @@ def notes(store: Store, scope: Scope, cut_short_by: list[str], options: Options)
 
 
 def _unanswered(store: Store, scope: Scope) -> Iterator[str]:
-    """What the scan asks of its own accord has no row, but its failure leaves something unchecked."""
+    """Notes on a failed sitemap guess or probe. These have no row, but leave something unchecked."""
     sitemap = follow(f"{scope.root}sitemap.xml", store.addresses.result_of).result
     verdict = sitemap and verdicts.of_result(sitemap)
     if sitemap and verdict and sitemap.is_blocked and sitemap.url not in unread(store, scope):

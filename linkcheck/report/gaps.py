@@ -1,4 +1,4 @@
-"""Links that even a complete scan may not have seen, as its addresses show them."""
+"""Detects signs that even a complete scan has missed links."""
 
 from linkcheck.core import urls
 from linkcheck.core.advice import (
@@ -42,7 +42,7 @@ class Gaps:
                 self.saw_every_link = False
 
     def added_to(self, notes: list[str], spelling: Spelling) -> list[str]:
-        """`notes` are the scan's others on what it did not cover."""
+        """The scan's other notes on coverage, followed by those on gaps."""
         if self._saw_an_app_shell and not self._renders:
             notes = [*notes, _NEEDS_RENDER.spelled(spelling)]
         self.saw_every_link &= not notes

@@ -20,7 +20,7 @@ class Places:
         self._lines: LineFinder | None = None
 
     def of(self, document: Document, source: Source, raw: str, text: str) -> Occurrence:
-        """A document's links must be asked for together, and in its order."""
+        """Locates a link. A document's links must be looked up together, in document order."""
         if self._folder and document is not self._document:
             self._open(self._folder, document)
         line = self._lines.line_of(source, raw) if self._lines else None

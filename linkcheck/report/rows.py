@@ -1,4 +1,4 @@
-"""A row: a decision, with the places where its address is written."""
+"""Builds a report row from a decision and the places where its address is linked."""
 
 from collections.abc import Iterable
 
@@ -16,7 +16,7 @@ PAGES_A_ROW = 5
 
 
 def describe(url: str, decision: Decision, spelling: Spelling) -> Row:
-    """The row, but for its places."""
+    """Builds a row, without its places."""
     chain, verdict = decision.chain, decision.verdict
     assert chain.result
     row = Row(
@@ -35,7 +35,7 @@ def describe(url: str, decision: Decision, spelling: Spelling) -> Row:
 
 
 def add_places(row: Row, occurrences: Iterable[Occurrence]) -> None:
-    """`occurrences` come page by page."""
+    """Fills in the row's pages, counts and kind. `occurrences` must be grouped by page."""
     last_page = None
     for occurrence in occurrences:
         row.occurrence_count += 1

@@ -1,4 +1,4 @@
-"""A scan's addresses, and how they answered."""
+"""A scan's addresses and their results."""
 
 import json
 import sqlite3
@@ -14,7 +14,7 @@ _RESULT = """coalesce(answers.url, addresses.url), status, fault, detail, method
     duration_ms, read_for, etag, checked_at, via, anonymous"""
 _ANSWERED = "addresses JOIN answers ON address = id WHERE scan = ?"
 _LINKED = f"addresses LEFT JOIN answers ON address = id WHERE scan = ? AND needs & {Need.LINKED}"
-# Not only a candidate for a suggestion, whose fate says nothing of how much of the site was checked.
+# Excludes mere candidates for a suggestion, whose results say nothing about coverage.
 _IS_NEEDED = f"(hops OR needs & {Need.LINKED | Need.GET | Need.PAGE | Need.STYLESHEET | Need.SITEMAP})"
 _HAS_TEXT = "EXISTS (SELECT 1 FROM texts WHERE texts.address = id)"
 _SUCCEEDED = "coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0)"
@@ -45,7 +45,7 @@ class Addresses:
         return Address(added.lastrowid or 0, url, needs, depth, hops)
 
     def update(self, address: Address) -> None:
-        """What is needed of it has changed, so an earlier reason to skip it may not hold."""
+        """Saves changed needs, and clears the reason to skip the address, which may no longer apply."""
         self._db.execute(
             "UPDATE addresses SET needs = ?, depth = ?, hops = ?, skip = NULL WHERE id = ?",
             (address.needs, address.depth, address.hops, address.id),
@@ -99,24 +99,24 @@ class Addresses:
         return int(self._db.execute(f"SELECT count(*) FROM {_ANSWERED}", (self._scan,)).fetchone()[0])
 
     def linked(self, *, working: bool) -> Iterator[Address]:
-        """Those that the site refers to. `working` includes those that simply answered with success."""
+        """The addresses that the site links to. Plain successes are included only with `working`."""
         condition = "" if working else f"AND NOT ({_PLAINLY_WORKS})"
         for row in self._db.execute(f"SELECT {_ADDRESS} FROM {_LINKED} {condition}", (self._scan,)):
             yield Address(*row)
 
     def valid_links(self) -> Iterator[Address]:
-        """In the order in which they were found."""
+        """The linked addresses that are valid URLs, in order of discovery."""
         query = f"SELECT {_ADDRESS} FROM {_LINKED} AND fault IS NOT '{Fault.INVALID_URL}' ORDER BY id"
         return (Address(*row) for row in self._db.execute(query, (self._scan,)))
 
     def failing(self) -> Iterator[Address]:
-        """Valid links that were asked, and did not simply answer with success."""
+        """Valid links that were requested, and were not a plain success."""
         query = f"""SELECT {_ADDRESS} FROM {_LINKED} AND address NOTNULL
             AND fault IS NOT '{Fault.INVALID_URL}' AND NOT ({_PLAINLY_WORKS})"""
         return (Address(*row) for row in self._db.execute(query, (self._scan,)))
 
     def linked_and_working(self) -> Iterator[str]:
-        """Those that answered with success, and not through a redirect."""
+        """The linked URLs that succeeded without a redirect."""
         return self._answered(f"needs & {Need.LINKED} AND {_SUCCEEDED}")
 
     def redirecting(self) -> Iterator[Address]:
@@ -124,7 +124,7 @@ class Addresses:
         return (Address(*row) for row in self._db.execute(query, (self._scan,)))
 
     def open_to_doubt(self) -> list[Address]:
-        """Linked addresses that redirect, or whose text was kept."""
+        """Possible soft 404s: linked addresses that redirect, or whose text was kept."""
         rows = self._db.execute(
             f"SELECT {_ADDRESS} FROM {_LINKED} AND (location NOTNULL OR via NOTNULL OR {_HAS_TEXT})",
             (self._scan,),
@@ -158,7 +158,7 @@ class Addresses:
         return (url for (url,) in self._db.execute(query, (self._scan,)))
 
     def refused(self) -> Iterator[tuple[Address, Result]]:
-        """Those that a wall, a rate limit or a status that may be either has answered."""
+        """The addresses that met a bot wall, a rate limit, or a status that may mean either."""
         statuses = ", ".join(map(str, (429, *THROTTLING_STATUSES)))
         faults = _listed({Fault.BOT_WALL, Fault.HOST_CLOSED})
         was_refused = f"status IN ({statuses}) OR fault IN ({faults})"
@@ -166,7 +166,7 @@ class Addresses:
         return ((Address(*row[:5]), _result(row[5:])) for row in self._db.execute(query, (self._scan,)))
 
     def failed_documents(self) -> Iterator[tuple[Address, Result]]:
-        """Those that were wanted for their links, and got a fault, a rate limit or a server's error."""
+        """The addresses wanted for their links that got a fault, a rate limit or a server error."""
         is_wanted = (
             f"needs & {Need.PAGE | Need.STYLESHEET | Need.SITEMAP} AND fault IS NOT '{Fault.INVALID_URL}'"
         )
@@ -183,7 +183,7 @@ class Addresses:
         self._db.execute(query, (self._scan, url))
 
     def unsettled(self) -> Iterator[Address]:
-        """Those that may have something left to ask, with their skips lifted. The caller may add more."""
+        """Clears all skips, and yields the addresses that may need more requests. The caller may add more."""
         self._db.execute("UPDATE addresses SET skip = NULL WHERE scan = ? AND skip NOTNULL", (self._scan,))
         query = f"""SELECT {_ADDRESS} FROM addresses NOT INDEXED LEFT JOIN answers ON address = id
             WHERE scan = ? AND id > ?
@@ -195,13 +195,13 @@ class Addresses:
             last = rows[-1][0]
 
     def variants_tried(self) -> Iterator[Address]:
-        """Answered addresses that have a query, and are no more than links to pages."""
+        """The requested addresses that have a query and count towards `max_variants`."""
         query = f"""SELECT {_ADDRESS} FROM {_ANSWERED} AND NOT needs & {Need.UNCAPPED}
             AND instr(addresses.url, '?') AND fault IS NOT '{Fault.INVALID_URL}' ORDER BY id"""
         return (Address(*row) for row in self._db.execute(query, (self._scan,)))
 
     def pages_in_sitemaps(self) -> int | None:
-        """None unless all sitemaps were asked for."""
+        """How many pages the sitemaps list, or None unless all sitemaps were requested."""
         listed = Need.LINKED | Need.PAGE | Need.UNCAPPED
         pages, unasked = self._db.execute(
             f"""SELECT total(needs & {listed} = {listed}), total(needs & {Need.SITEMAP} AND address ISNULL)
@@ -211,7 +211,7 @@ class Addresses:
         return None if unasked else int(pages)
 
     def working_statuses(self) -> Counter[str]:
-        """Of the linked addresses that simply answered with success."""
+        """Counts the statuses of the linked addresses that were a plain success."""
         rows = self._db.execute(
             f"SELECT status, count(*) FROM {_LINKED} AND {_PLAINLY_WORKS} GROUP BY status", (self._scan,)
         )

@@ -1,4 +1,4 @@
-"""The Wayback Machine's answers, remembered from scan to scan."""
+"""A cache of Wayback Machine look-ups, kept from scan to scan."""
 
 import sqlite3
 from time import time
@@ -24,7 +24,7 @@ class Captures:
         return Remembered(Capture(*row) if row[0] else None) if row else None
 
     def last_asked(self, url: str) -> int:
-        """Unix time, or 0."""
+        """When the URL was last looked up, in Unix time, or 0."""
         row = self._db.execute("SELECT asked_at FROM captures WHERE url = ?", (url,)).fetchone()
         return row[0] if row else 0
 

@@ -26,7 +26,7 @@ _OWNER_ONLY = 0o600  # it holds the addresses and texts of members' pages
 
 
 def connect(folder: Path) -> sqlite3.Connection:
-    """The connection holds the store's lock until it is closed, or its process dies."""
+    """Opens and migrates the store, and holds its lock until it is closed or the process dies."""
     path = folder / FILE_NAME
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -71,7 +71,7 @@ def _prepare(db: sqlite3.Connection, path: Path) -> None:
 
 
 def migrate(db: sqlite3.Connection, folder: Path, to_format: int) -> None:
-    """Raises ScanError."""
+    """Migrates the store to a format, one transaction a step. Raises ScanError."""
     _require_known(to_format, folder)
     (version,) = db.execute("PRAGMA user_version").fetchone()
     for step, script in enumerate(MIGRATIONS[version:to_format], version + 1):
@@ -90,7 +90,7 @@ def _require_known(version: int, folder: Path) -> None:
 
 
 def from_json(stored: str) -> Any:
-    """SQLite's own check does not look into values."""
+    """Parses stored JSON. Bad JSON counts as a damaged store, which SQLite's own check would miss."""
     try:
         return json.loads(stored)
     except ValueError:

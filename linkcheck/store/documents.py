@@ -46,7 +46,7 @@ class Documents:
         )
 
     def title_count(self) -> int:
-        """Of different titles, among the pages."""
+        """The number of distinct page titles."""
         query = f"SELECT count(DISTINCT title) FROM {_OF_SCAN} AND is_page"
         return int(self._db.execute(query, (self._scan,)).fetchone()[0])
 
@@ -60,7 +60,7 @@ class Documents:
         return PageText(**from_json(row[0])) if row else None
 
     def links_read_at(self, url: str) -> Targets | None:
-        """None also for a page that was read only for its anchors or text, or that is an error page."""
+        """A document's link targets. None if unread, read only for anchors or text, or an error page."""
         row = self._db.execute(
             f"""SELECT targets FROM documents LEFT JOIN answers USING (address) JOIN addresses ON id = address
             WHERE scan = ? AND addresses.url = ? AND (is_page OR NOT read_for & {Need.MARKUP})""",
@@ -79,11 +79,11 @@ class Documents:
         return document
 
     def all(self) -> Iterator[tuple[Document, Targets]]:
-        """Nearest first."""
+        """Every document with its link targets, by crawl depth."""
         return ((self._load(address_id, url), targets) for address_id, url, targets in self._targets())
 
     def linking_to(self, wanted: Set[int]) -> Iterator[tuple[Document, Targets]]:
-        """Those with a link to any of these addresses, nearest first."""
+        """The documents that link to any of these addresses, by crawl depth."""
         for address_id, url, targets in self._targets() if wanted else ():
             if not wanted.isdisjoint(targets):
                 yield self._load(address_id, url), targets

@@ -23,7 +23,7 @@ class Findings:
         )
 
     def occurrences(self, url: str) -> Iterator[Occurrence]:
-        """Page by page, nearest first."""
+        """Where a URL is linked, page by page, by crawl depth."""
         rows = self._db.execute(
             """SELECT page, raw, element, attribute, kind, text, title, file, line FROM occurrences
             WHERE scan = ? AND url = ? ORDER BY rowid""",
@@ -46,7 +46,7 @@ class Findings:
         )
 
     def rows(self, listing: Listing) -> Iterator[Row]:
-        """Most repeated first."""
+        """The rows of a list, those on most pages first."""
         rows = self._db.execute(
             """SELECT row FROM findings WHERE scan = ? AND list = ?
             ORDER BY page_count DESC, occurrence_count DESC, url""",

@@ -24,7 +24,7 @@ class History:
         self._previous = previous
 
     def previous_rows(self, url: str | None = None) -> Iterator[OpenRow]:
-        """All, or those of one address."""
+        """The previous scan's open rows: all, or those of one URL."""
         query = "SELECT url, list, reason, certainty, first_seen, mode FROM open_rows WHERE scan = ?"
         if url is None:
             rows = self._db.execute(query, (self._previous,))
@@ -33,12 +33,12 @@ class History:
         return (OpenRow._make((*row[:-1], frozenset(from_json(row[-1])))) for row in rows)
 
     def open_lists(self, url: str) -> list[str]:
-        """Those in which this scan has the address, or has left it unresolved."""
+        """The lists in which this scan has the URL, or has left it unresolved."""
         rows = self._db.execute("SELECT list FROM open_rows WHERE scan = ? AND url = ?", (self._scan, url))
         return [listing for (listing,) in rows]
 
     def former_holders(self, url: str) -> list[str]:
-        """The pages that held the address when last read, other than those with a place in its row now."""
+        """The pages that linked to the URL when last read, except those in its row now."""
         rows = self._db.execute(
             """SELECT page FROM occurrences WHERE scan = :previous AND url = :url
             UNION SELECT page FROM unread_holders WHERE scan = :previous AND url = :url

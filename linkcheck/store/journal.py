@@ -26,7 +26,7 @@ _CHARACTERS_A_BATCH = 4_000_000
 
 
 def rebuild(folder: Path, batches: Iterable[Batch]) -> None:
-    """Make a store that notes which facts change from here on. Raises ScanError."""
+    """Rebuilds a store from batches, with triggers that track later changes. Raises ScanError."""
     with closing(sqlite3.connect(folder / database.FILE_NAME)) as db:
         db.execute("PRAGMA synchronous = OFF")
         for batch in batches:
@@ -56,7 +56,7 @@ def _apply(db: sqlite3.Connection, batch: Batch) -> None:
 
 
 class Journal:
-    """For a store that `rebuild` made."""
+    """Exports batches from a store that `rebuild` made."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
@@ -77,7 +77,7 @@ class Journal:
         return _batch(tables) if tables else None
 
     def whole(self) -> Iterator[Batch]:
-        """Batches that take the place of all earlier ones."""
+        """The whole store, as batches that replace all earlier ones."""
         tables: dict[str, Any] = {}
         size = 0
         for table in _tables(self._db):
@@ -100,5 +100,5 @@ def _batch(tables: dict[str, Any]) -> Batch:
 
 
 def _portable(row: tuple[Any, ...]) -> list[Any]:
-    """JSON has no bytes, so they become Base64 in a list of one."""
+    """Makes a row fit for JSON: bytes become a list of one Base64 string."""
     return [[b64encode(value).decode()] if isinstance(value, bytes) else value for value in row]

@@ -15,7 +15,7 @@ from linkcheck.store.store import EarlierScan
 
 @contextmanager
 def reported_scans(folder: Path) -> Iterator[dict[int, EarlierScan]]:
-    """By number, oldest first. Raises ScanError."""
+    """Opens the scans that have a report, by number, oldest first. Raises ScanError."""
     nothing = ScanError(
         f"{folder} holds no scan with a report: scan first, or name the folder that the scan wrote to."
     )
@@ -50,7 +50,7 @@ def _writable(folder: Path) -> Iterator[Path]:
 
 @contextmanager
 def reported_scan(folder: Path, number: int | None) -> Iterator[EarlierScan]:
-    """The latest, if there is no number. Raises ScanError."""
+    """Opens one scan, by default the latest. Raises ScanError."""
     with reported_scans(folder) as scans:
         scan = scans.get(max(scans) if number is None else number)
         if scan is None:

@@ -1,4 +1,4 @@
-"""The scans in a store, and what each needs to go on."""
+"""The scans in a store, and the state that each needs to resume."""
 
 import json
 import secrets
@@ -20,11 +20,11 @@ class Progress:
     root: str = ""  # of the site that the start led to
     requests: int = 0
     reported: bool = False  # the latest run ended with a report
-    # What had been used when the limits were last granted anew.
+    # The counts at the time when the limits were last renewed.
     pages_before: int = 0
     requests_before: int = 0
-    unread_robots: dict[str, str] = field(default_factory=dict)  # such files of the site, and why
-    # By host: when it may be asked again (Unix time), and the seconds to leave between requests.
+    unread_robots: dict[str, str] = field(default_factory=dict)  # unreadable robots.txt files, and why
+    # By host: when it may be requested again (Unix time), and the seconds between requests.
     back_off: dict[str, tuple[float, float]] = field(default_factory=dict)
 
 
@@ -34,7 +34,7 @@ class ScanRecord:
     start: str
     began: str
     version: str  # of linkcheck
-    mode: list[str]  # the options that were on, of those that change what is read
+    mode: list[str]  # the enabled options that change what is read
     made_up_name: str
     progress: Progress
     summary: Summary | None
@@ -49,7 +49,7 @@ class Scans:
         self._db = db
 
     def all(self) -> list[ScanRecord]:
-        """Oldest first."""
+        """Every scan, oldest first."""
         return [_record(*row) for row in self._db.execute("SELECT * FROM scans ORDER BY id")]
 
     def add(self, start: str, mode: list[str]) -> ScanRecord:

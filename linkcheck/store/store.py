@@ -34,10 +34,10 @@ class EarlierScan(NamedTuple):
 
 
 class Store:
-    """Nothing is kept before `commit`, so a scan that fails to start leaves the store as it was."""
+    """One scan's store. Nothing is kept before `commit`, so a scan that fails to start changes nothing."""
 
     def __init__(self, folder: Path, start: str, mode: list[str], resume: bool) -> None:
-        """Raises ScanError."""
+        """Opens the store, and starts or resumes a scan. Raises ScanError."""
         self._folder = folder
         self._made_folder = not folder.exists()
         self._db = db = database.connect(folder)
@@ -93,7 +93,7 @@ class Store:
         return [scan.summary.trend[-1] for scan in self._earlier if scan.summary]
 
     def prune(self, keep: int) -> None:
-        """For a scan that has its report."""
+        """Drops old scans and facts. Call it once this scan has its report."""
         scans = [*self._earlier, self.scan]
         # A scan that may be resumed will be compared with the one before it again.
         kept = scans[-(keep if self.scan.complete else max(keep, 2)) :]
@@ -123,13 +123,16 @@ class Store:
 
 
 def _with_facts(scans: list[ScanRecord]) -> list[ScanRecord]:
-    """Facts are large, and serve only the next scan: those of the latest, and of the latest complete one."""
+    """The scans whose facts are kept: the latest and the latest complete one.
+
+    Facts are large, and only the next scan uses them.
+    """
     complete = [scan for scan in scans[:-1] if scan.complete]
     return scans[-1:] + ([] if scans and scans[-1].complete else complete[-1:])
 
 
 def _is_same_site(scan: ScanRecord, start: str) -> bool:
-    """A build folder may be scanned both with and without `site_url`."""
+    """Whether a start is on a stored scan's site. A build folder may gain or lose its `site_url`."""
     was_a_folder = scan.start == urls.UNPUBLISHED or bool(scan.summary and scan.summary.folder)
     gains_or_loses_its_address = was_a_folder and urls.UNPUBLISHED in (scan.start, start)
     return gains_or_loses_its_address or urls.site_of(scan.start) == urls.site_of(start)
