@@ -19,7 +19,7 @@ class RobotsFiles:
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def of(self, origin: str, crawler: Crawler) -> Robots | Result:
-        """The rules or, if the origin cannot be reached at all, the answer that says why."""
+        """The origin's rules or, if it cannot be reached at all, the result that says why."""
         if self._good_until[origin] < monotonic():
             async with self._locks[origin]:
                 if self._good_until[origin] < monotonic():
@@ -29,7 +29,7 @@ class RobotsFiles:
         return self._known[origin]
 
     def troubles(self) -> dict[str, str]:
-        """The origins that the scan kept out of because their robots.txt could not be read, and why."""
+        """The origins that were not crawled because their robots.txt could not be read, and why."""
         return {
             origin: each.trouble
             for origin, each in self._known.items()

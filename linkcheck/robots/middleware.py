@@ -1,4 +1,4 @@
-"""Obeys robots.txt on the site's own origins. Other sites get one light request a link, and are not asked."""
+"""Obeys robots.txt on the site's own origins. Other sites get only one light request a link."""
 
 from scrapy import Request
 from scrapy.crawler import Crawler

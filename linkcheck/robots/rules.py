@@ -21,8 +21,8 @@ _AS_GOOD_AS_NONE = (Fault.LOOP, Fault.TOO_MANY_HOPS, Fault.NO_LOCATION, Fault.OT
 @dataclass(frozen=True)
 class Robots:
     rules: Protego | None = None
-    trouble: str = ""  # why it could not be read, which means: keep out
-    exists: bool = False  # and is not some page that the site answers everything with
+    trouble: str = ""  # why it could not be read, which disallows everything
+    exists: bool = False  # and is not a catch-all HTML page
 
     def allows(self, url: str) -> bool:
         return not self.trouble and (self.rules is None or self.rules.can_fetch(url, TOKEN))
@@ -50,7 +50,7 @@ def read_robots(result: Result, body: bytes) -> Robots:
 
 
 def _exact_agent(line: re.Match[str]) -> str:
-    """Protego would apply a group for "link" to us, and not one for "linkcheck/1.0"."""
+    """Normalises a User-agent line: Protego would match "link" to us, and not "linkcheck/1.0"."""
     name = line[1].lower()
     return f"User-agent: {name if name in (TOKEN, '*') else 'another'}"
 

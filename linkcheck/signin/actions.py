@@ -1,6 +1,6 @@
-"""Recognises addresses that name a command.
+"""Recognises URLs that name an action, such as delete or logout.
 
-No list of words is complete, so these only take reasons for trust away. trust.py has those reasons.
+No word list is complete, so a match only withdraws trust. trust.py has the reasons for granting it.
 """
 
 import re
@@ -63,7 +63,7 @@ def names_a_command(url: str) -> bool:
 
 
 def acts_with_a_token(text: str) -> bool:
-    """For a segment of a path, or a parameter's name or value."""
+    """Whether a path segment, parameter name or value names an action that a token could authorise."""
     return _is_a_command(text) or bool(_CONFIRMATION.fullmatch(words_of(text.partition(".")[0])))
 
 

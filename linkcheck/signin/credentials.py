@@ -18,7 +18,10 @@ _SECRET_PARAMETER = re.compile(
 
 
 def holds_a_secret(url: str, shortest: int = 0) -> bool:
-    """By the look of it, or of an address that is nested in it. `shortest` is for a parameter's value."""
+    """Whether the URL, or one nested in it, seems to hold a secret.
+
+    Parameters with a value shorter than `shortest` do not count.
+    """
     target = unquote(unquote(urls.target_of(url)))
     names = re.findall(rf"[?&;]([^?&;=]+)=(?=[^&;]{{{shortest}}})", target)
     has_login = re.search(r"//[^/?#&]*@", target)
@@ -59,7 +62,7 @@ class Credentials:
         headers: Iterable[tuple[str, str]] = (),
         parameters: tuple[Token, ...] = (),
     ) -> None:
-        """`parameters` are the start's secret ones."""
+        """`parameters` are the secret parameters of the start URL."""
         self._parameters = parameters
         self._headers: dict[str, str] = {}
         for name, value in headers:
@@ -89,11 +92,11 @@ class Credentials:
         return self._headers if origin in self._origins else {}
 
     def reveal(self, url: str) -> str:
-        """The address to send. The start's secret parameters go back where its own site repeats them."""
+        """The URL to send, with the start's secret parameters restored where its own site repeats them."""
         return with_secrets(url, self._parameters_for(url)) if self._parameters else url
 
     def without_parameters(self, url: str) -> str:
-        """The address without those that `reveal` would fill in."""
+        """The URL without the parameters that `reveal` would fill in."""
         place, _, query = url.partition("?")
         filled = {f"{name}={HIDDEN}" for name, _ in self._parameters_for(url)}
         return f"{place}?{'&'.join(pair for pair in query.split('&') if pair not in filled)}".removesuffix(
@@ -105,7 +108,7 @@ class Credentials:
         return self._parameters if origins[0] in origins[1:] else ()
 
     def hide(self, text: str) -> str:
-        """Sites repeat session ids and keys in their links and redirects."""
+        """Masks the secrets in a text. Sites repeat session ids and keys in their links and redirects."""
         return self._secret.sub(HIDDEN, text) if self._secret else text
 
 
@@ -115,7 +118,7 @@ def _values_in(header: str) -> list[str]:
 
 
 def _in_any_spelling(secret: str) -> str:
-    """A pattern for it, with any character percent-escaped any number of times."""
+    """A pattern for the secret, with any character percent-escaped any number of times."""
 
     def either_way(char: str) -> str:
         escaped = "".join(f"%(?:25)*(?i:{byte:02x})" for byte in char.encode())

@@ -1,4 +1,4 @@
-"""Recognises, by its address, a page that asks visitors to sign in or to consent before it lets them on."""
+"""Recognises sign-in and consent pages by their URL."""
 
 import re
 
@@ -12,7 +12,7 @@ _GATE = re.compile(
     r"(\.(php|aspx?|jsp|cgi|do|action|html?))?(/$|$|;)|^/(password|auth)/?$",
     re.IGNORECASE,
 )
-# These also hold manuals and sign-up pages, so they count only with a parameter that leads back.
+# These also hold manuals and sign-up pages, so they count only with a return-URL parameter.
 _MAY_BE_GATE = re.compile(
     r"//(log[io]n|signin|sso|idp|auth|accounts|passport|consent)\.|/(log[io]n|signin|sso|saml2?|oauth2?|auth)/",
     re.IGNORECASE,
@@ -30,7 +30,7 @@ def is_sign_in(url: str) -> bool:
 
 
 def leads_to_sign_in(chain: Chain) -> bool:
-    """A chain that passes a sign-in page and comes out at the other side does not."""
+    """Whether a chain is stopped by a sign-in page. One that passes through to a working page is not."""
     if not chain.moved or is_sign_in(chain.url) or chain.result is None:
         return False
     passed = [] if chain.result.works else [hop.url for hop in chain.hops]

@@ -1,4 +1,4 @@
-"""Keeps the user's credentials from addresses that may not be plain pages."""
+"""Withholds the user's credentials from URLs that may have side effects."""
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -21,17 +21,17 @@ class SignIn(ExchangeMiddleware):
     async def process_request(self, request: Request) -> None:
         if not (state := state_of(request)):
             return
-        if not state.needs & Need.BROWSER:  # those are asked as their page was
+        if not state.needs & Need.BROWSER:  # a browser's requests follow their page's choice
             state.anonymous = self.scope.withholds_credentials(state.url, state.needs)
 
     async def process_exchange(self, request: Request, state: RequestState, exchange: Exchange) -> None:
-        """Being turned away without credentials is no finding, and no sign of a firewall either."""
+        """Skips an anonymous request that is denied: that is neither a finding nor a sign of a firewall."""
         if state.anonymous and not state.needs & Need.BROWSER and self._turns_away(exchange.result):
             raise SkippedError(Skip.NEEDS_SIGN_IN)
         return
 
     def _turns_away(self, result: Result) -> bool:
-        if is_sign_in(result.url):  # the way here may show that the session has ended
+        if is_sign_in(result.url):  # a redirect to it may show that the session has ended
             return False
         if result.location and result.status not in (301, 308):
             return self.scope.is_own(result.location) and not content.names_a_file(result.location)

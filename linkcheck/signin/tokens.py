@@ -1,4 +1,4 @@
-"""Finds the tokens by which a link acts, such as a CSRF token or the key in an unsubscribe link."""
+"""Finds tokens that authorise an action, such as a CSRF token or the key in an unsubscribe link."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _NONCE_NAME = re.compile(
     re.IGNORECASE,
 )
 _KEY_NAME = re.compile(r"k|key|code|sig|signature|auth\w*|secret|ticket|otp|jwt", re.IGNORECASE)
-# Names, versions, places in a list, session ids and tracking: as random as tokens, and no authority.
+# Names, versions, cursors, session ids and tracking: as random as tokens, but they authorise nothing.
 _HARMLESS_NAME = re.compile(
     r"\w*id\d?|v|ver|version|rev|revision|h|hb|hp|hpb|sha|commit|chash|cursor|after|before"
     r"|title|slug|q|search|returnto|(next_?)?(page|next|continuation)_?(token)?|utm_\w+|_ga|_gl|_hs\w+|mkt_tok",
@@ -93,7 +93,7 @@ def looks_random(value: str) -> bool:
 
 
 def _in_path(url: str) -> Iterator[Token]:
-    """After the command or right before it, unlike the commit in /blob/COMMIT/src/delete.py."""
+    """Yields path tokens that are next to an action, unlike COMMIT in /blob/COMMIT/src/delete.py."""
     segments = urls.path_of(url).rstrip("/").split("/")
     for index, segment in enumerate(segments):
         if len(segment) >= 2 * _SHORTEST_SECRET and looks_random(unquote(segment)):
@@ -111,7 +111,7 @@ def _has_a_command(url: str) -> bool:
 
 
 def _is_personal(token: Token) -> bool:
-    """Beside a command, even a short key or an e-mail address is enough to act on."""
+    """Whether a parameter could authorise an action beside it. A short key or an e-mail address can."""
     value = unquote(token.value)
     is_tracking = token.name.lower().startswith(("utm_", "_ga", "_gl", "fbclid", "gclid"))
     is_a_key = token.name.lower().endswith("token") or (

@@ -14,7 +14,7 @@ from linkcheck.core.facts import Need
 from linkcheck.signin.actions import ACTION_PARAMETER, names_a_command, words_of
 from linkcheck.signin.tokens import HIDDEN, Token, looks_random
 
-Shape = tuple[str, frozenset[tuple[str, str]]]  # a path and parameters, with * for what names a thing
+Shape = tuple[str, frozenset[tuple[str, str]]]  # a path and parameters, with * for identifiers
 
 _ADMIN_AREA = re.compile(
     r"/(\w+[-_]|_)?(admin(istrator|istration|cp|[-_]?(panel|area))?|adm|acp|mcp|modcp|back-?(end|office)"
@@ -36,12 +36,12 @@ _YEAR = re.compile(r"/(19|20)\d\d/")
 
 class Trust:
     def __init__(self, allowed: tuple[re.Pattern[str], ...] = ()) -> None:
-        """`allowed` finds the addresses that the user vouches for."""
+        """`allowed` matches the URLs that the user trusts."""
         self._allowed = allowed
         self._shapes: set[Shape] = set()
 
     def learn(self, url: str) -> None:
-        """The site names this address as a page, so others with a query of its shape are pages too."""
+        """Records the shape of a URL that the site declares as a page, so that similar URLs are trusted."""
         if "?" in url:
             self._shapes.add(shape_of(url))
 
@@ -68,13 +68,13 @@ class Trust:
         return not _may_act_on_a_thing(urls.path_of(url))
 
     def allows_token(self, url: str, token: Token) -> bool:
-        """Only a pattern that names the parameter does, so that `/admin/` lets no CSRF token through."""
+        """Whether `trust` allows a token. It must name the parameter, so `/admin/` allows no CSRF token."""
         naming = tuple(each for each in self._allowed if f"{token.name}=" in each.pattern.replace("\\", ""))
         return bool(token.name) and urls.is_found_by(naming, url)
 
 
 def admin_area_of(url: str) -> str | None:
-    """The path up to the segment that names it. A manual may have a chapter for administrators."""
+    """The path of the URL's admin area, if any. A manual's chapter for administrators is not one."""
     path = urls.path_of(url)
     area = _ADMIN_AREA.search(path)
     if not area or _MANUAL.search(path, 0, area.start() + 1):
@@ -83,7 +83,7 @@ def admin_area_of(url: str) -> str | None:
 
 
 def shape_of(url: str) -> Shape:
-    """Words are a part of the shape where they may choose what is done, as in view=article&id=7."""
+    """The URL with its ids replaced by *. Words that may select an action stay, as in view=article&id=7."""
     query = [pair for pair in urls.query_of(url) if not _is_inert(*pair)]
     parameters = set()
     for name, value in query:
@@ -101,9 +101,9 @@ def is_an_id(text: str) -> bool:
 
 
 def needs_by_label(links: Iterable[tuple[str, str]]) -> list[int]:
-    """What each link's text tells, given the addresses and texts of one page's links.
+    """Classifies one page's links, given as URL and text, as buttons, text links or titles.
 
-    In any language, a list of things gives each its own title, and a command has one label for all of them.
+    In any language, a list gives each item its own title, while an action has one label for all items.
     """
     labelled = [(url, shape_of(url), " ".join(text.lower().split())) for url, text in links]
     groups: defaultdict[Shape, defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
@@ -132,7 +132,7 @@ def _labels_a_button(url: str, label: str, is_shared: bool) -> bool:
 
 
 def _are_titles(labels: Iterable[str]) -> bool:
-    """False for "Remove Ann" and "Remove Bob"."""
+    """Whether the labels differ in their first and last words, unlike "Remove Ann" and "Remove Bob"."""
     worded = [words for label in labels if (words := label.split())]
     return all(len({words[end] for words in worded}) > 1 for end in (0, -1))
 
@@ -142,7 +142,7 @@ def _is_inert(name: str, value: str) -> bool:
 
 
 def _is_a_doubtful_route(url: str, value: str) -> bool:
-    """Some sites route by a parameter, as in ?page=delete or ?q=admin/cache."""
+    """Whether a parameter routes to an action or an admin area, as in ?page=delete or ?q=admin/cache."""
     if not (value.isalpha() or "/" in value):
         return False
     path = "/" + quote(value.lstrip("/"))
@@ -159,7 +159,10 @@ def _only_names_a_thing(url: str, query: list[tuple[str, str]], has_a_title: boo
 
 
 def _may_act_on_a_thing(path: str) -> bool:
-    """As /posts/7/entfernen may. /users/7/posts is a list, and /2024/05/hello a date and a title."""
+    """Whether the path looks like an action on an item, as /posts/7/entfernen does.
+
+    /users/7/posts is a list, and /2024/05/hello a date and a title.
+    """
     *before, last = path.strip("/").split("/")
     if len(before) < 2 or not is_an_id(before[-1]) or _YEAR.search(path) or _MANUAL.search(path):
         return False

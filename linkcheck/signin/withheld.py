@@ -1,4 +1,4 @@
-"""Counts, by pattern, the addresses that were asked without the credentials, or not at all for safety."""
+"""Counts, by pattern, the URLs that were requested without the credentials, or skipped as unsafe."""
 
 import re
 from collections import defaultdict
@@ -24,7 +24,7 @@ _IN_A_NOTE = 3
 
 
 def withheld(store: Store, scope: Scope) -> list[dict[str, Any]]:
-    """As the report gives them, most addresses first."""
+    """The report's `withheld` entries, most addresses first."""
     anonymous = store.addresses.asked_anonymously()
     acting = store.addresses.unsafe()
     found = [
@@ -57,7 +57,7 @@ def notes(patterns: list[dict[str, Any]]) -> Iterator[Message]:
 
 
 def _may_be_allowed(address: Address) -> bool:
-    """Not a command with its token, which is sure to act."""
+    """Whether to offer a `trust` pattern for it. Never for an action with its token, which is sure to act."""
     return bool(address.needs & Need.TOKEN) and not (names_a_command(address.url) or nonces_in(address.url))
 
 

@@ -24,14 +24,14 @@ _VERDICTS = {
 
 
 class Missing(NamedTuple):
-    """A request that must be made before a question can be answered."""
+    """A request that must be made before a verdict can be reached."""
 
     url: str
     needs: int
 
 
 class Soft404Detector:
-    """It only reads the store. Where that lacks a probe, a method returns what is Missing."""
+    """Works only from the store. If a probe is not stored yet, a method returns it as `Missing`."""
 
     def __init__(self, store: Store, scope: Scope) -> None:
         self._store = store
@@ -47,7 +47,7 @@ class Soft404Detector:
         folders = [] if landings.is_home(url) else [self.root(url)]
         section, slash, rest = urls.path_of(url).removeprefix(urls.path_of(self.root(url))).partition("/")
         if rest and self._scope.is_own(url) and says_not_found(f"{text.title} {text.heading}"):
-            # No deeper, or a made-up sibling would condemn every /questions/123/any-title.
+            # No deeper, or a probe beside /questions/123/any-title would make every such page a soft 404.
             folders.append(self.root(url) + section + slash)
         for folder in folders:
             error_page = self.error_page(folder)
@@ -58,7 +58,7 @@ class Soft404Detector:
         return Likeness.OTHER
 
     def error_page(self, folder: str) -> ErrorPage | Missing | None:
-        """None if made-up addresses in the folder get a real error, or only a way to the home page."""
+        """The folder's soft error page. None if a probe gets a real error, or a redirect to the home page."""
         found = self._cached_error_page(folder)
         if isinstance(found, Missing):
             self.forget_error_pages()
@@ -68,7 +68,10 @@ class Soft404Detector:
         self._cached_error_page.cache_clear()
 
     def lands_as_a_made_up_sibling(self, chain: Chain) -> bool | Missing:
-        """Too harsh for a link, which may be /questions/123/old-title, but not for a guess."""
+        """Whether the chain redirects to the same place as a probe in its own folder.
+
+        Too strict for a link, which may be /questions/123/old-title, but right for a guessed URL.
+        """
         asked = landings.suspect_hop(chain)
         probe = self._probe(urls.folder_of(asked.rstrip("/"))) if asked else None
         if isinstance(probe, Missing):
@@ -76,7 +79,7 @@ class Soft404Detector:
         return bool(asked and probe and Landing.of(probe.url, probe) == Landing.of(asked, chain))
 
     def trouble(self, url: str) -> str | None:
-        """Why the probe of the address's host proved nothing, if it was sent and that may pass."""
+        """Why the host's probe proved nothing, if it was sent and failed transiently."""
         result = follow(
             self.root(url) + self._store.scan.made_up_name, self._store.addresses.result_of
         ).result
@@ -85,7 +88,7 @@ class Soft404Detector:
         return verdict.message if verdict else None
 
     def root(self, url: str) -> str:
-        """One probe serves all origins of the site."""
+        """The folder to probe for this URL. One probe serves all origins of the site."""
         return (self._scope.is_own(url) and self._scope.root) or f"{urls.origin_of(url)}/"
 
     def _by_landing(self, chain: Chain) -> Verdict | Missing | None:
@@ -113,7 +116,7 @@ class Soft404Detector:
         return verdicts.LANDS_AT_HOME if landing.is_home_of(asked) and not self._scope.is_own(asked) else None
 
     def _of_shared_landing(self, chain: Chain, probe: Chain) -> Verdict | Missing:
-        """A host that sends everything to a sign-in form may have the page behind it."""
+        """The verdict for a link that lands where the probe does. A sign-in form may hide a real page."""
         text = None if landings.is_home(probe.final_url) else self.text(probe.url)
         if isinstance(text, Missing):
             return text
@@ -146,7 +149,7 @@ class Soft404Detector:
 
     @cached_property
     def _pages_have_their_own_titles(self) -> bool:
-        """Then the server tells pages apart, and the home page's title on another page means something."""
+        """Whether titles differ between pages. Only then is the home page's title on another page a sign."""
         return self._store.documents.title_count() > 1
 
     def _error_page(self, folder: str) -> ErrorPage | Missing | None:
@@ -169,7 +172,7 @@ class Soft404Detector:
         return self._store.documents.text_of(chain.final_url) if isinstance(chain, Chain) else chain
 
     def _working(self, url: str, needs: int) -> Chain | Missing | None:
-        """The address's chain, if it ends well. None too if the scan must not ask."""
+        """The URL's redirect chain if it ends in success. None if it fails, or must not be requested."""
         addresses = self._store.addresses
         address = addresses.find(url)
         chain = follow(url, addresses.result_of)

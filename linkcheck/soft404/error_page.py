@@ -1,4 +1,4 @@
-"""Tells a page from what its site answers to a made-up address, the *probe*."""
+"""Compares a page's text with that of the *probe*: the site's response for a URL that cannot exist."""
 
 import re
 from enum import Enum, auto
@@ -17,11 +17,11 @@ _MOST_VARYING = 0.25  # of a home page's text, from one request to the next
 class Likeness(Enum):
     OTHER = auto()
     ERROR_PAGE = auto()
-    HOME_PAGE = auto()  # which the site shows for any address, though its scripts might draw another
-    NEARLY_HOME_PAGE = auto()  # but for as much as the home page varies by itself
+    HOME_PAGE = auto()  # shown for any URL, though its scripts might draw another page
+    NEARLY_HOME_PAGE = auto()  # differs no more than the home page varies by itself
     APP_SHELL = auto()
     SIGN_IN = auto()
-    UNSURE = auto()  # it reads like the error page, but was rendered without all that it asked for
+    UNSURE = auto()  # it reads like the error page, but some requests failed while it was rendered
 
 
 class ErrorPage:
@@ -72,7 +72,7 @@ class ErrorPage:
         return Likeness.UNSURE if page.partial else Likeness.ERROR_PAGE
 
     def _differs_only_in_detail(self, page: PageText, found: set[str]) -> bool:
-        """Such as a tip of the day, or recommended products."""
+        """Whether the page is the error page with small changes, such as a tip of the day."""
         probe, expected = self._probe, self._expected
         if self._headline != (_steady(page.title), _steady(page.heading)) or expected.isdisjoint(
             self._headline
@@ -152,7 +152,10 @@ def _all_lines(page: PageText) -> list[str]:
 
 
 def _without(line: str, echoes: set[str]) -> str:
-    """If some have a slash, only those go: "page" may be both the echo and a word of the message."""
+    """Removes the words that echo the URL.
+
+    If some have a slash, only those go: "page" may be both the echo and a word of the message.
+    """
     words = line.split()
     echoing = [word for word in words if any(echo in word.lower() for echo in echoes)]
     dropped = {word for word in echoing if "/" in word} or set(echoing)

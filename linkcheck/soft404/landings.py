@@ -26,7 +26,7 @@ _SWITCH = re.compile(r"/(set|switch|change)?[-_]?(lang|language|locale|currency)
 class Landing(NamedTuple):
     site: str
     path: str
-    parameters: list[str]  # less any that only repeats the address that was asked for
+    parameters: list[str]  # except any that only repeats the requested URL
     fragment: str
 
     @classmethod
@@ -57,7 +57,10 @@ def loses_its_page(old: str, new: str, fragment: str) -> bool:
 
 
 def climbs_to_its_section(chain: Chain) -> bool:
-    """As when /docs/gone leads to /docs/. /docs/index.html and /docs/page/1 are meant to."""
+    """Whether it redirects up to its section, as from /docs/gone to /docs/.
+
+    That is normal for /docs/index.html and /docs/page/1, so they do not count.
+    """
     asked = suspect_hop(chain)
     if asked is None or chain.fragment or urls.site_of(asked) != urls.site_of(chain.final_url):
         return False
@@ -72,7 +75,10 @@ def _without_language(url: str) -> str:
 
 
 def is_named_like_an_error(old: str, new: str) -> bool:
-    """Such as /404.html or /not-found/a, but not /v2/status/404 for /status/404."""
+    """Whether the new URL is named like an error page.
+
+    /404.html and /not-found/a are, but not /v2/status/404 when it comes from /status/404.
+    """
     before, after = (
         {part.lower().partition(".")[0] for part in urls.path_of(url).split("/")} for url in (old, new)
     )
@@ -80,12 +86,12 @@ def is_named_like_an_error(old: str, new: str) -> bool:
 
 
 def is_among(url: str, soft_404s: tuple[str, ...]) -> bool:
-    """One without a query takes any."""
+    """Whether the URL is one of the user's soft 404 pages. An entry without a query matches any query."""
     return not {_page(url), _page(url.partition("?")[0])}.isdisjoint(map(_page, soft_404s))
 
 
 def is_named(chain: Chain, soft_404s: tuple[str, ...]) -> bool:
-    """Whether it lands on one of these, and was no link to that very page."""
+    """Whether the chain lands on one of the user's soft 404 pages, and was not a link to that page."""
     if not (soft_404s and is_among(chain.final_url, soft_404s)):
         return False
     is_meant = _page(chain.url) in (_page(chain.final_url), _page(chain.final_url.partition("?")[0]))
@@ -97,7 +103,7 @@ def _page(url: str) -> tuple[str, str, str]:
 
 
 def does_a_job(url: str) -> bool:
-    """Signing out, choosing a language or asking for a random page is meant to lead elsewhere."""
+    """Whether the URL is meant to redirect elsewhere: a sign-out, a language switch or a random page."""
     is_random = re.search(r"[/:]random(page)?/?$", urls.path_of(url), re.IGNORECASE)
     return names_a_command(url.partition("?")[0]) or bool(is_random or _SWITCH.match(urls.path_of(url)))
 
@@ -111,7 +117,7 @@ def last_segment(url: str) -> str:
 
 
 def suspect_hop(chain: Chain) -> str | None:
-    """The last address in the chain that the landing place has nothing in common with."""
+    """The last hop whose name has nothing in common with the final URL, if any."""
     landing = unquote(urls.path_of(chain.final_url)).lower()
     for hop in reversed(chain.hops):
         name = last_segment(hop.url).lower().rsplit(".", 1)[0]

@@ -1,4 +1,4 @@
-"""Sends the site's own probes while its pages are read, so that no error page's links are followed."""
+"""Sends the site's soft 404 probes during the crawl, so that no error page's links are followed."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -35,7 +35,7 @@ class Soft404Prober:
         return await self._answer(lambda: self._detector.likeness(url, text)) or Likeness.OTHER
 
     async def _answer(self, question: Callable[[], T | Missing]) -> T | None:
-        """Sends the probes that the answer depends on. None if a limit, or another visit, is in the way."""
+        """Answers `question`, sending the probes it needs. None if a limit or another request blocks one."""
         async with self._asking:
             self._asker, asked = asyncio.current_task(), set()
             try:
@@ -51,6 +51,6 @@ class Soft404Prober:
                 self._asker = None
 
     def _want(self, missing: Missing) -> str:
-        """Returns the next address on its way."""
+        """Queues a missing request, and returns the next URL of its redirect chain."""
         self._scan.frontier.want(missing.url, missing.needs | Need.UNLINKED, depth=0)
         return follow(missing.url, self._scan.store.addresses.result_of).final_url

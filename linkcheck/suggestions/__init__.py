@@ -1,1 +1,1 @@
-"""What a link should become."""
+"""Suggests replacements for broken and redirected links."""

@@ -1,4 +1,4 @@
-"""Asks the Wayback Machine about dead outside links, slowly, and never again once it objects."""
+"""Looks up dead external links in the Wayback Machine, slowly, and stops once it is rate-limited."""
 
 import asyncio
 from collections.abc import Iterator
@@ -41,13 +41,13 @@ async def ask_the_archive(crawler: Crawler, judge: Judge, suggestions: Suggester
         scan.store.captures.remember(address.url, chosen, is_clear=captures is not None)
         scan.save()
         asked, failures = asked + 1, failures + 1 if captures is None else 0
-        # To go on after a 429 gets this machine banned.
+        # Continuing after a 429 gets this machine banned.
         if exchange.result.is_blocked or failures == _FAILURES_IN_A_ROW or asked == MAX_QUESTIONS:
             return
 
 
 def _without_answer(scan: Scan, judge: Judge, suggestions: Suggester) -> Iterator[tuple[Address, Decision]]:
-    """Those that it would not answer for come last, or a few could use up every scan's tries."""
+    """Yields the dead links to look up, earlier failures last, or those could use up every scan."""
     failing = scan.store.addresses.failing()
     for address in sorted(failing, key=lambda each: scan.store.captures.last_asked(each.url)):
         decision = judge.decide(address)

@@ -9,7 +9,7 @@ from linkcheck.verdicts.judge import Judge
 
 
 def queue_candidates(scan: Scan, judge: Judge, moves: MoveSearch) -> Iterator[None]:
-    """Yields after each round, which queues one request a link: for a candidate, or for its host's probe."""
+    """Queues requests in rounds, and yields after each. A link gets one a round: a candidate or a probe."""
     scan.frontier.is_final = True
     searching = [each for each in scan.store.addresses.failing() if moves.has_candidates(each.url)]
     asked: set[tuple[str, int]] = set()
@@ -29,6 +29,6 @@ def queue_candidates(scan: Scan, judge: Judge, moves: MoveSearch) -> Iterator[No
 
 
 def would_undo_a_verdict(scan: Scan, address: Address, result: Result) -> bool:
-    """A link that has passed its test is not blamed for what it does when it is read as a candidate."""
+    """Whether a link that passed its test failed when read as a candidate, which must not count."""
     earlier = scan.store.addresses.result_of(address.url)
     return bool(earlier and earlier.works and not result.works)

@@ -1,4 +1,4 @@
-"""What a scan's redirects show together: patterns of moves, and addresses where many links land."""
+"""Analyses a scan's redirects for move patterns, and for URLs where many links land."""
 
 from collections import defaultdict
 from typing import Any
@@ -13,12 +13,12 @@ from linkcheck.suggestions.suggestion import Suggestion, leave
 from linkcheck.verdicts.judge import Decision, Judge
 
 MANY_LINKS = 3
-_SHORTEST_TOKEN = 12  # ?code=DE and ?author_id=5 are none
+_SHORTEST_TOKEN = 12  # so ?code=DE and ?author_id=5 do not count
 _MOST_SHOWN = 50
 
 
 def of_redirect(address: Address, decision: Decision) -> Suggestion:
-    """For a link that works through redirects."""
+    """The suggestion for a link that works through redirects."""
     chain = decision.chain
     if not chain.permanent:
         return leave("The redirect is temporary.")
@@ -32,7 +32,7 @@ def of_redirect(address: Address, decision: Decision) -> Suggestion:
 
 
 def objection_to(old: Address, new: Decision) -> str | None:
-    """Why an address that works cannot take the place of another."""
+    """Why a working URL cannot replace the old one, or None if it can."""
     url, result = new.chain.final_url, new.chain.result
     assert result
     if landings.loses_its_page(old.url, url, new.chain.fragment):
@@ -75,14 +75,14 @@ class RedirectPatterns:
         return self._by_origin.get(urls.origin_of(url), [])
 
     def learned_rules(self) -> list[dict[str, Any]]:
-        """As the report gives them."""
+        """The report's `learned_rules` entries."""
         return [
             {"from": rule.pattern.pattern, "to": rule.template, "links": links, "example": list(example)}
             for rule, links, example in self.learned[:_MOST_SHOWN]
         ]
 
     def shared_landings(self) -> list[dict[str, Any]]:
-        """As the report gives them, most links first."""
+        """The report's `landings` entries, most links first."""
         shared = [(url, links) for url, links in self._arrivals.items() if len(links) >= MANY_LINKS]
         return [
             {

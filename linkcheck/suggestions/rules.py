@@ -1,4 +1,4 @@
-"""Rules that turn an old address into a new one: the user's, and those that redirects teach."""
+"""URL rewrite rules: the user's, and those learned from redirects."""
 
 import re
 from collections import defaultdict
@@ -18,7 +18,7 @@ class MoveRule(NamedTuple):
     template: str  # for `re.sub`
 
     def apply(self, url: str) -> str | None:
-        """None if it does not fit, or yields no other address."""
+        """The rewritten URL, or None if the rule does not match or yields no other valid URL."""
         for spelling in dict.fromkeys((url, urls.readable(url))):
             result, matched = self.pattern.subn(self.template, spelling, count=1)
             if matched:
@@ -40,7 +40,7 @@ class Rules:
 
 
 class Pattern(NamedTuple):
-    """Addresses keep their middle, and change what stands before and after it."""
+    """A move that keeps the middle of a URL, and changes its prefix and ending."""
 
     old_prefix: str
     old_ending: str
@@ -49,7 +49,7 @@ class Pattern(NamedTuple):
 
     @classmethod
     def between(cls, old: str, new: str) -> "Pattern | None":
-        """The most general one that explains this move."""
+        """The most general pattern that explains this move."""
         (old_path, _, old_query), (new_path, _, new_query) = old.partition("?"), new.partition("?")
         (old_parts, old_ending), (new_parts, new_ending) = _split(old_path), _split(new_path)
         kept = 0
@@ -84,7 +84,7 @@ class Learned(NamedTuple):
 
 
 def learn(moves: Iterable[tuple[str, str]]) -> Iterator[Learned]:
-    """From permanent redirects, as old and new address. The best attested come first."""
+    """Learns rules from permanent redirects, given as old and new URL. Those with most links come first."""
     by_pattern: defaultdict[Pattern, list[tuple[str, str]]] = defaultdict(list)
     for old, new in moves:
         if pattern := Pattern.between(old, new):

@@ -19,16 +19,16 @@ _DOLLAR_GROUP = re.compile(r"\$(\d+)|\$\{(\w+)\}")
 
 
 class _BadEntryError(Exception):
-    """With the key that is at fault, and the cause."""
+    """A bad entry. Its arguments are the key at fault and the cause."""
 
 
 def read_rules(path: Path, staging: Staging | None) -> Rules:
-    """Raises ScanError, with the line at fault."""
+    """Reads a rules file. Raises ScanError, with the line at fault."""
     return _rules_in(read_toml(path), str(path), staging)
 
 
 def check_rules(text: str) -> None:
-    """Raises ScanError, with the line at fault."""
+    """Validates the text of a rules file. Raises ScanError, with the line at fault."""
     _rules_in(parse_toml(text, "this text"), "this text", None)
 
 
@@ -107,7 +107,7 @@ def _soft_404(entry: object) -> str:
 
 
 def _line_of(lines: list[str], table: str, index: int, key: str) -> int:
-    """TOML parsers keep no positions. It is the line of the key if that can be found, else of its entry."""
+    """The line of the key, or else of its entry, found by searching: TOML parsers keep no positions."""
 
     def starting_with(pattern: str) -> list[int]:
         return [n for n, line in enumerate(lines, 1) if re.match(rf"\s*{pattern}", line, re.IGNORECASE)]

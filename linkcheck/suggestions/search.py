@@ -32,7 +32,7 @@ class Candidate(NamedTuple):
 
 class Search(NamedTuple):
     found: Suggestion | None  # a move or, for a link that redirects, why there is none
-    remarks: list[str]  # on what was tried in vain
+    remarks: list[str]  # on the candidates that failed
     missing: list[Missing]  # requests that could give a better result
 
 
@@ -53,7 +53,7 @@ class MoveSearch:
         self.redirects = RedirectPatterns(store, judge)
 
     def has_candidates(self, url: str) -> bool:
-        """Quicker than a verdict, which most dead links are then spared."""
+        """Whether a search could find anything. This is cheaper than a verdict, and rules out most links."""
         return url in self.redirects.suspects or any(self._candidates(url, is_dead=True, remarks=[]))
 
     def search(self, address: Address, decision: Decision) -> Search:
@@ -74,7 +74,7 @@ class MoveSearch:
         return Search(None, remarks, missing)
 
     def _by_redirect(self, address: Address, decision: Decision) -> Search:
-        """A landing place with nothing of the link's name in it may be an error page, so that is read."""
+        """Suggests the redirect's target. One with an unrelated name may be an error page, so it is read."""
         suggestion, chain = of_redirect(address, decision), decision.chain
         if not (suggestion.url and chain.result):
             return Search(suggestion, [], [])
@@ -93,7 +93,7 @@ class MoveSearch:
         return Search(suggestion, [], [])
 
     def _candidates(self, url: str, is_dead: bool, remarks: list[str]) -> Iterator[Candidate]:
-        """The surest first."""
+        """Yields candidate URLs, the most reliable first."""
         yield from islice(self._by_rules(url), _TRIES)
         if not is_dead:
             return
@@ -143,7 +143,7 @@ class MoveSearch:
         return bool(address and self._judge.decide(address).verdict)
 
     def _try(self, old: Address, candidate: Candidate) -> Suggestion | Missing | str:
-        """The move, or what is wrong with the candidate."""
+        """Tests a candidate. Returns the move, a request that is still needed, or what is wrong with it."""
         url, _, fragment = candidate.url.partition("#")
         if self._scope.skip_reason(url, Need.UNLINKED | Need.PAGE):
             return "this scan must not request"
@@ -163,7 +163,7 @@ class MoveSearch:
         return Suggestion("move", evidence, candidate.basis, url + (f"#{fragment}" if fragment else ""))
 
     def _sign_of_soft_404(self, decision: Decision) -> str | Missing | None:
-        """A made-up candidate is just what a host answers with a soft 404, so its page is always read."""
+        """Why a candidate seems to be a soft 404. Guessed URLs often are, so the page is always read."""
         url, result, detector = decision.chain.final_url, decision.chain.result, self._judge.detector
         assert result
         if landings.is_among(url, self._scope.rules.soft_404s):

@@ -1,4 +1,4 @@
-"""Finds the live address that a dead one of the same site evidently became."""
+"""Finds the live URL that a dead one of the same site probably became, by its name."""
 
 import re
 from collections import defaultdict
@@ -64,7 +64,7 @@ class Namesakes:
                 self._index[name, *folders][url] = place
 
     def best_fits(self, dead: str) -> list[str]:
-        """Only a single one is evidence."""
+        """The live URLs that match a dead one best. Only a single match counts as evidence."""
         if not self._index or ((name := name_of(dead)),) not in self._index:
             return []
         old = _place_of(dead)
@@ -79,7 +79,7 @@ class Namesakes:
 
 
 def _surroundings(place: _Place) -> list[list[str]]:
-    """Its whole folder, and then ever fewer of the folders above it."""
+    """The index keys for a place: its full folder path, then ever shorter suffixes of it."""
     nearest = place.folders[-_MOST_FOLDERS:]
     return [["/", *place.folders], *(nearest[first:] for first in range(len(nearest) + 1))]
 
@@ -103,7 +103,7 @@ def _split(name: str) -> tuple[str, str]:
 
 
 def _fit(old: _Place, new: _Place) -> tuple[bool, int, bool] | None:
-    """Greater is better. None if sharing a name is no sign of being the same thing."""
+    """Scores a match; greater is better. None if the shared name is no sign of being the same page."""
     if old.folders == new.folders:
         return True, 0, old.ending == new.ending
     shared = 0  # of the folders right above it

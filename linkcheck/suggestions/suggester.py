@@ -45,7 +45,10 @@ class Suggester:
         return outcome._replace(evidence=" ".join([*search.remarks, outcome.evidence]))
 
     def is_for_the_archive(self, address: Address) -> bool:
-        """Not the site's own, nor one that names the site, as a link for sharing a page does."""
+        """Whether the URL may be sent to the archive.
+
+        Not if it is private, is an archived copy already, or names the scanned site, as a share link does.
+        """
         url = address.url
         names_the_site = any(urls.names_host(unquote(url), host) for host in self._own_hosts)
         is_secret = address.needs & Need.WITH_LOGIN or wayback.is_confidential(url)

@@ -36,7 +36,7 @@ def is_dead(verdict: Verdict) -> bool:
 
 
 def may_be_switched_off(verdict: Verdict) -> bool:
-    """A scan cannot tell this from a bad day, but the user who wrote a rule for the site can."""
+    """Whether the server may be permanently down. A scan cannot tell, but a user who wrote a rule can."""
     return verdict.broken and verdict.reason in ("connection", "timeout")
 
 

@@ -37,7 +37,7 @@ def is_a_copy(url: str) -> bool:
 
 
 def question_about(url: str) -> str:
-    """It asks for a working capture from each of the last 200 months that have one."""
+    """The CDX query for one working capture from each of the last 200 months that have one."""
     query = {
         "url": url,
         "matchType": "exact",  # or a * in the address would be a wildcard
@@ -51,7 +51,7 @@ def question_about(url: str) -> str:
 
 
 def captures_in(result: bytes) -> list[Capture] | None:
-    """Oldest first. None unless it is a clear answer."""
+    """Parses a CDX response into captures, oldest first. None if it is malformed."""
     try:
         table = json.loads(result)
         if not isinstance(table, list) or table[:1] not in ([], [list(Capture._fields)]):
@@ -64,7 +64,7 @@ def captures_in(result: bytes) -> list[Capture] | None:
 
 
 def choose(captures: list[Capture], worked_at: float | None, dead_since: float, pretends: bool) -> Capture:
-    """The latest from before the link died. `pretends` says that the dead link still answers 200."""
+    """The latest capture from before the link died. `pretends` means that it still answers 200."""
     if pretends and worked_at is None:
         return captures[0]  # any later one may be of the parking or error page
     limit = timestamp_of(worked_at or dead_since)
@@ -76,5 +76,5 @@ def timestamp_of(unix_time: float) -> str:
 
 
 def copy_at(timestamp: str, original: str, is_page: bool = True) -> str | None:
-    """The archive redirects to the capture nearest in time. `id_` spares a file the archive's frame."""
+    """The URL of the capture nearest in time. For a file, `id_` leaves out the archive's frame."""
     return urls.resolve(f"{_COPIES}{timestamp}{'' if is_page else 'id_'}/{original}", _COPIES)

@@ -24,12 +24,12 @@ class Anchors:
         self._page = lru_cache(maxsize=1024)(self._find_page)
 
     def has(self, address_id: int, fragment: str) -> bool | None:
-        """None if the scan cannot tell."""
+        """Whether the page has this anchor, or None if the scan cannot tell."""
         page = self._page(address_id)
         return fragments.exists(fragment, page[1], page[0].final_url) if page else None
 
     def missing(self) -> Iterator[tuple[str, int, Occurrence]]:
-        """Each such link: its address with the fragment, its address's id, and where it is written."""
+        """Yields each link to a missing anchor: its URL with the fragment, its address id and its place."""
         for document, targets in self._store.documents.all():
             for (source, raw, text), target in zip(document, targets, strict=True):
                 if not (target and "#" in raw and source.kind in (Kind.PAGE, Kind.FRAME)):

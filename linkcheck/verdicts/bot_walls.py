@@ -37,7 +37,7 @@ _CAPTCHA_ADDRESS = re.compile(
 
 
 def wall_in(header_names: Iterable[bytes], body: bytes, location: str | None) -> str | None:
-    """The wall's name, if the answer is one."""
+    """The name of the bot wall that sent this response, if any."""
     for header in header_names:
         if name := _HEADERS.get(header.lower()):
             return name

@@ -1,4 +1,4 @@
-"""Once the frontier is empty, queues the requests that some verdicts still rest on."""
+"""Once the frontier is empty, queues the requests that some verdicts still need."""
 
 from linkcheck.core.facts import Need
 from linkcheck.scan import Scan
@@ -6,14 +6,14 @@ from linkcheck.verdicts.judge import Judge
 
 
 def queue_follow_ups(scan: Scan, asked: set[tuple[str, int]]) -> bool:
-    """Returns whether there were any besides those `asked` before, to which it adds them."""
+    """Queues the follow-up requests and adds them to `asked`. Returns whether any was new."""
     judge, before = Judge(scan.store, scan.scope), len(asked)
     for address in scan.store.addresses.open_to_doubt():
         for url, needs in judge.decide(address).missing:
             asked.add((url, needs))
             scan.frontier.want(url, needs | Need.UNLINKED, address.depth)
     for address in scan.store.addresses.asked_anonymously():
-        # The site may have named it, or its kind, as a page since.
+        # The site may since have declared it, or URLs of its shape, as a page.
         is_trusted = not scan.scope.withholds_credentials(address.url, address.needs)
         if is_trusted and (address.url, 0) not in asked:
             asked.add((address.url, 0))

@@ -28,5 +28,5 @@ def exists(fragment: str, anchors: Set[str], page: str) -> bool:
 
 
 def as_sent(fragment: str) -> str:
-    """As a browser spells it."""
+    """The fragment, percent-encoded as a browser does it."""
     return join_url("http://a/", f"#{fragment}").partition("#")[2]

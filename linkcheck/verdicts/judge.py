@@ -1,4 +1,4 @@
-"""Decides what the facts say of one address."""
+"""Derives the verdict on one address from the stored facts."""
 
 from dataclasses import dataclass, field
 
@@ -48,7 +48,7 @@ class Judge:
         if result is None:
             return Decision(chain, own, not_checked=self._why_not_checked(chain.final_url))
         if self._scope.skip_reason(address.url, address.needs | Need.SAFE) is Skip.EXCLUDED:
-            return Decision(chain, own, not_checked="excluded")  # since the scan was resumed
+            return Decision(chain, own, not_checked="excluded")  # excluded when the scan was resumed
         if self._offline and result.fault in NO_CONNECTION and not self._scope.is_own(chain.final_url):
             return Decision(chain, own, not_checked="offline")
         verdict = self._verdict(address, chain, own)
@@ -76,7 +76,7 @@ class Judge:
         )
 
     def _may_be_for_members(self, chain: Chain, verdict: Verdict) -> bool:
-        """For an address that was asked without the credentials. Some sites hide members' pages as 404s."""
+        """Whether an anonymous request may have failed for lack of a login. Some sites answer 404 then."""
         if verdict.reason != "not_found":
             return verdict.reason in ("login", "blocked", "http_error", "server_error", "soft_404")
         without_query = self._addresses.result_of(chain.final_url.partition("?")[0])

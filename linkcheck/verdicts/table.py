@@ -1,4 +1,4 @@
-"""The verdict table: from what happened to a list, a reason, and a sentence on what to do."""
+"""The verdict table: maps each outcome to a list, a reason code, a message and advice."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -172,7 +172,7 @@ _OWN_DETOUR = replace(
 
 
 def of_result(result: Result) -> Verdict | None:
-    """What is wrong with a final answer; None if it works."""
+    """The verdict on the last result of a chain, or None if it works."""
     status = result.status or 0
     if result.fault:
         verdict = _FAULTS[result.fault]
@@ -185,12 +185,12 @@ def of_result(result: Result) -> Verdict | None:
     elif 500 <= status < 600:
         verdict = _SERVER_ERROR
     else:
-        verdict = _BLOCKED  # made-up statuses, such as LinkedIn's 999, are meant for bots
+        verdict = _BLOCKED  # non-standard statuses, such as LinkedIn's 999, are meant for bots
     return verdict.about(status=_named(status), detail=result.detail)
 
 
 def of_redirect(chain: Chain, own: bool) -> Verdict | None:
-    """The row, if any, for a chain that ends well."""
+    """The verdict, if any, on a redirect chain that ends in success."""
     if not chain.moved:
         return None
     if own:
