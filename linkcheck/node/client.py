@@ -1,4 +1,4 @@
-"""Requests to the application, repeated for as long as it is down."""
+"""HTTP client for the application, which retries while the application is down."""
 
 import logging
 import secrets
@@ -23,29 +23,29 @@ logger = logging.getLogger("linkcheck")
 
 
 class LeaseLostError(ScanError):
-    """The application takes nothing more from this job."""
+    """The application accepts nothing more from this job."""
 
 
 class Client:
     def __init__(self, lease_url: str) -> None:
         self._url = lease_url
-        # Scrapyd logs the lease's address, so that is good for one claim. This token is logged nowhere.
+        # Scrapyd logs the lease's URL, so that works for one claim only. This token is never logged.
         self._token = secrets.token_urlsafe(32)
         self._opener = build_opener(ProxyHandler({}))  # a proxy in the environment is for the scan
 
     def claim(self) -> dict[str, Any]:
-        """The job's orders."""
+        """Claims the lease, and returns the job's options."""
         return dict(self.ask("claim", wire.pack({"version": __version__}), _PATIENCE_FOR_CLAIM))
 
     def stored_batches(self) -> Iterator[Any]:
-        """From which the site's store is rebuilt."""
+        """Downloads the batches from which the site's store is rebuilt."""
         last = 0
         while batches := self.ask(f"store/{last}"):
             yield from (wire.unpack(b64decode(packed)) for _, packed in batches)
             last = batches[-1][0]
 
     def ask(self, path: str, body: bytes | None = None, timeouts: float = PATIENCE_SECONDS) -> Any:
-        """Raises LeaseLostError."""
+        """Sends a request, retrying transient failures. Raises LeaseLostError."""
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/octet-stream"}
         began, pause = time.monotonic(), 0.25
         while True:

@@ -32,7 +32,7 @@ def default_slots() -> int:
 
 
 def secret_in(file: Path) -> str:
-    """Made at the first call, and readable only by this user."""
+    """Reads the secret in a file. The first call creates it, readable only by this user."""
     if not file.exists():
         draft = file.with_suffix(".part")
         draft.touch(mode=0o600)
@@ -47,7 +47,7 @@ def password_of(folder: Path) -> str:
 
 
 def prepare(folder: Path, host: str, port: int, slots: int) -> dict[str, str]:
-    """Returns the environment in which to run COMMAND in that folder."""
+    """Prepares Scrapyd's folder, and returns the environment in which to run COMMAND there."""
     password, jobs = password_of(folder), folder.resolve() / "jobs"
     (folder / "scrapy.cfg").write_text(_CONFIGURATION.format(slots=slots))  # Scrapyd and Scrapy both read it
     shutil.rmtree(jobs, ignore_errors=True)  # what killed jobs have left

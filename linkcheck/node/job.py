@@ -29,7 +29,7 @@ from linkcheck.store import journal
 
 
 def run_job(process: CrawlerProcessBase, lease_url: str) -> None:
-    """Raises ScanError."""
+    """Claims the lease and runs its job. Raises ScanError."""
     client = Client(lease_url)
     orders = client.claim()
     with TemporaryDirectory(prefix="linkcheck-") as folder:
@@ -58,7 +58,7 @@ class _Job:
                     failure.message.spelled(as_form_field).replace(str(self._folder), "(the job's folder)"),
                 )
         self._can_be_stopped = False
-        # Scrapy has left its own handlers, which would let nobody end the wait for the application.
+        # Scrapy's signal handlers are still installed, and would make the wait below uninterruptible.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_DFL)
         self._outbox.put(*self._last_batch)
@@ -79,7 +79,7 @@ class _Job:
         )
 
     def _measure(self, process: CrawlerProcessBase, orders: dict[str, Any]) -> None:
-        """An attempt is short, and its passes belong together, so another node would begin it afresh."""
+        """Runs a ranking measurement. It is short and its passes belong together, so it is never resumed."""
 
         def send(attempt: Attempt) -> None:
             self._last_batch = (Kind.ATTEMPT, asdict(attempt))
@@ -105,7 +105,7 @@ class _Job:
         return bool(has_begun and self._scan.was_interrupted and not self._has_crashed)
 
     def _stop(self) -> None:
-        """As Ctrl-C does, and only once. It is called from the outbox's thread."""
+        """Stops the scan as Ctrl-C does, at most once. Called from the outbox's thread."""
         if self._can_be_stopped and not self._progress.read().is_reporting:
             self._can_be_stopped = False
             os.kill(os.getpid(), signal.SIGINT)
@@ -130,7 +130,7 @@ class _Job:
             await asyncio.sleep(BEAT_SECONDS)
 
     def _send_facts(self) -> None:
-        """Between two awaits the store is always whole, and so is each batch."""
+        """Sends the store's changes. The store is consistent between two awaits, and so is each batch."""
         self._scan.save()
         if changes := self._scan.store.journal.take_changes():
             self._outbox.put(Kind.FACTS, changes)

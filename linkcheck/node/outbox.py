@@ -1,6 +1,6 @@
-"""Keeps batches on disk until the application has them, and the lease alive meanwhile.
+"""Keeps batches on disk until the application has them, and renews the lease meanwhile.
 
-It has a thread of its own, so that neither the crawl nor the making of a long report holds it up.
+It has its own thread, so that neither the crawl nor building a long report blocks it.
 """
 
 import threading

@@ -1,4 +1,4 @@
-"""A report as the records that the application stores. service/queue/intake.py is the other end."""
+"""Turns a report into the records that the application stores. service/queue/intake.py reads them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from linkcheck.formats.view import Report
 from linkcheck.verdicts.table import BROKEN_LISTS, Listing
 
 _RECORDS_A_BATCH = 3000
-_MOST_WORDINGS = 50  # of one address, that a search looks into
+_MOST_WORDINGS = 50  # link texts of one URL that are searchable
 
 
 def batches_of(report: Report) -> Iterator[dict[str, list[Any]]]:
@@ -47,6 +47,6 @@ def _records(report: Report) -> Iterator[tuple[str, Any]]:
 
 
 def _searchable(*values: object) -> str:
-    """An address is found both as it is sent and as it is read."""
+    """The text to search in, with each URL both percent-encoded and decoded."""
     texts = [str(value) for value in values if value]
     return " ".join(dict.fromkeys([*texts, *map(unquote, texts)])).lower()

@@ -11,7 +11,7 @@ MAX_BATCH_BYTES = 100 * 2**20
 
 
 class Kind(StrEnum):
-    """Of a batch."""
+    """The kind of a batch."""
 
     FACTS = "facts"  # what the store has gained since the last one
     STORE = "store"  # a part of the whole store, after its report
@@ -19,7 +19,7 @@ class Kind(StrEnum):
     RESULT = "result"  # the last batch of a scan that has a report
     ATTEMPT = "attempt"  # the only batch of a ranking's measurement
     FAILURE = "failure"  # the last batch of a job that has neither
-    RELEASE = "release"  # the node is stopping, so another should go on
+    RELEASE = "release"  # the node is stopping, so another should take over
 
 
 def pack(value: Any) -> bytes:

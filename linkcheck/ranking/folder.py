@@ -14,7 +14,7 @@ FORMAT = 1
 
 
 def load(out: Path, site: SiteRecord, remarks: list[str]) -> SiteRecord:
-    """Raises ScanError."""
+    """Loads a site's record, or returns `site` if there is none that is readable. Raises ScanError."""
     path = _path_of(out, site)
     try:
         stored = json.loads(path.read_bytes())
@@ -29,7 +29,7 @@ def load(out: Path, site: SiteRecord, remarks: list[str]) -> SiteRecord:
 
 
 def save(out: Path, record: SiteRecord) -> None:
-    """Raises OSError."""
+    """Saves a site's record. Raises OSError."""
     write_files({_path_of(out, record): partial(json.dump, {"format": FORMAT, **asdict(record)})})
 
 

@@ -30,7 +30,7 @@ _STATES = {("works", "works"): "healthy", ("gone", "gone"): "broken"}
 
 
 def draw(urls: Iterable[str], most: int) -> list[str]:
-    """In an order that looks random, so that no menu or footer is favoured, and is the same every time."""
+    """Samples URLs in a fixed pseudo-random order, so that no menu or footer is favoured."""
     queries, drawn, spare = Counter[str](), list[str](), list[str]()
     for url in sorted(set(urls), key=lambda url: hashlib.sha256(url.encode()).digest()):
         path, has_query, _ = url.partition("?")
@@ -40,12 +40,12 @@ def draw(urls: Iterable[str], most: int) -> list[str]:
 
 
 def home_of(url: str) -> str:
-    """A session id is no move."""
+    """The home page's URL without parameters, so that a new session id does not count as a move."""
     return re.split("[?;]", url)[0]
 
 
 def outcome_of(verdict: Verdict | None, was_checked: bool) -> Outcome:
-    """A soft 404 is no success, and no 404 either."""
+    """Classifies a verdict for the ranking. A soft 404 is neither a success nor a 404."""
     if was_checked and (verdict is None or verdict.reason == "redirect"):
         return "works"
     return "gone" if verdict and verdict.reason == "not_found" else "other"
@@ -56,7 +56,7 @@ def deserves_a_second_pass(first: dict[str, Seen]) -> bool:
 
 
 def reusable_sample(record: SiteRecord, now: datetime) -> Sample | None:
-    """It is reused only if the home page is still where it was."""
+    """The stored sample, if it is current and complete. The spider also requires the same home page."""
     sample = record.sample
     is_current = sample and sample.method == VERSION and _is_within(SAMPLE_DAYS, sample.drawn_at, now)
     return sample if sample and is_current and sample.is_whole else None
@@ -86,7 +86,7 @@ def apply(record: SiteRecord, attempt: Attempt, now: datetime) -> SiteRecord:
 
 
 def yielding_to(record: SiteRecord, site: str) -> SiteRecord:
-    """A name that leads to a site gives up its place once that site is ranked under its own."""
+    """The record of an alias, which loses its rank once its target is ranked under its own name."""
     reason = f"It leads to {site}, which is ranked under its own name."
     return SiteRecord(
         record.site,

@@ -32,7 +32,7 @@ def entry_of(record: SiteRecord, rank: int | None = None) -> Entry:
 
 
 def ranked(records: Iterable[SiteRecord]) -> list[Entry]:
-    """Best first. Equal scores share a rank, and the one with more evidence stands first."""
+    """The entries, best first. Equal scores share a rank, and the one with more evidence comes first."""
     entries: list[Entry] = []
     for place, record in enumerate(sorted(records, key=_order), 1):
         is_tied = record.result and entries and entries[-1]["score"] == record.result.score

@@ -16,13 +16,13 @@ class Sample:
     method: int
     home: str
     addresses: dict[str, str]  # each with a page that links to it
-    is_whole: bool = True  # no page that it was to be drawn from had a passing fault
+    is_whole: bool = True  # none of its source pages had a transient fault
     drawn_at: str = ""  # empty until it is stored
 
 
 @dataclass(frozen=True)
 class Seen:
-    """An address in one pass."""
+    """An address's outcome in one pass."""
 
     outcome: Outcome
     answer: str  # in words
@@ -30,7 +30,7 @@ class Seen:
 
 @dataclass
 class Attempt:
-    """The spider gets it with any sample to reuse, and fills it in."""
+    """One measurement of a site. The spider gets it with any sample to reuse, and fills it in."""
 
     sample: Sample | None = None
     first: dict[str, Seen] = field(default_factory=dict)
@@ -53,19 +53,19 @@ class RankingJob:
     """One site for the spider to measure. Unlike the rest, it is not stored."""
 
     attempt: Attempt
-    # Gets the home page if that is on another site. It answers why that must not be measured, or with "".
+    # Called with the home page if that is on another site. Returns why it must not be measured, or "".
     objection_to_site: Callable[[str], str]
     on_end: Callable[[Attempt], None]
 
 
 def for_the_public(message: str) -> str:
-    """What a name leads to in the scanner's network is nobody else's business."""
+    """Removes private IP addresses from a message, since the scanner's network must not be published."""
     return re.sub(r"(?<=private network address) \([^)]*\)", "", message)
 
 
 @dataclass(frozen=True)
 class Reading:
-    """Two passes have agreed."""
+    """An address's state, on which two passes agreed."""
 
     state: str  # healthy or broken
     at: str
@@ -74,7 +74,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Result:
-    """docs/ranking.md describes the fields."""
+    """A site's score and its evidence. docs/ranking.md describes the fields."""
 
     score: float
     measured_at: str

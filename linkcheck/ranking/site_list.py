@@ -24,7 +24,7 @@ class SiteList(NamedTuple):
 
 
 def site_named(text: str) -> SiteRecord:
-    """Any address stands for its site, which is measured from its home page. Raises ValueError."""
+    """The site of any URL, to be measured from its home page. Raises ValueError."""
     url = parse_address(text.removeprefix("//")).url
     parts = urls.parts_of(url)
     host = parts.host.removesuffix(".")
@@ -38,7 +38,7 @@ def site_named(text: str) -> SiteRecord:
 
 
 def read_site_list(path: Path) -> SiteList:
-    """Raises ScanError."""
+    """Reads a text or CSV file of sites. Raises ScanError."""
     text = _LATER_QUOTED_CELL.sub(lambda cell: "\n" * cell[0].count("\n"), read_text(path))
     lines = [_BULLET.sub("", _COMMENT.sub("", line).strip()) for line in text.splitlines()]
     is_one_line = sum(map(bool, lines)) == 1

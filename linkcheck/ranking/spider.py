@@ -42,7 +42,7 @@ class SampleSpider(SiteSpider):
         return iter(())
 
     def before_recording(self, checked: Checked) -> None:
-        """A page's links go to the sample, and not to the frontier."""
+        """Diverts a page's links from the frontier to the sample."""
         if document := checked.document:
             self._links[document.url] = dict(self._own_links(document))
             self._icons[document.url] = list(_icons_of(document))
@@ -94,7 +94,7 @@ class SampleSpider(SiteSpider):
         attempt.error = ""
 
     def _require_the_site(self, home: str) -> None:
-        """Raises StartError."""
+        """Raises StartError if the home page is parked, or on another site that must not be measured."""
         start, site = self.scan.options.start.url, urls.site_of(home)
         text = self.scan.store.documents.text_of(home)
         if (text and text.for_sale) or (site != urls.site_of(start) and landings.is_domain_market(home)):
@@ -116,7 +116,7 @@ class SampleSpider(SiteSpider):
         return Sample(method.VERSION, shown[home], addresses, is_whole)
 
     def _extras(self, home: str) -> dict[str, list[str]]:
-        """Where its sitemap and its icon may be."""
+        """The URLs where the site's sitemap and icon may be."""
         origin, sitemaps = urls.origin_of(home), []
         for named in self._robots.sitemaps:
             with suppress(ValueError):
@@ -127,13 +127,13 @@ class SampleSpider(SiteSpider):
         }
 
     def _exists(self, url: str) -> bool:
-        """One that is in the page itself, or on another host, is taken on trust."""
+        """Whether a sitemap or icon exists. One that is inline, or on another host, is assumed to."""
         if url == _INLINE or not self.scan.scope.is_own((chain := self._chain_of(url)).final_url):
             return True
         return bool(chain.result and chain.result.works and not content.is_html(chain.result.content_type))
 
     def _check(self, wanted: Iterable[str], needs: int, until: float) -> Iterator[None]:
-        """`until` is a share of the deadline, after which no more requests begin."""
+        """Checks the URLs. No request begins after `until`, a fraction of the deadline."""
         frontier = self.scan.frontier
         for url in wanted:
             frontier.want(url, needs, depth=1)

@@ -18,7 +18,7 @@ _NO_NETWORK = [
 
 
 def configure(settings: BaseSettings, pages_at_once: int) -> None:
-    """Raises ScanError."""
+    """Sets scrapy-playwright's settings. Raises ScanError."""
     launch = settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
     chosen = settings.get("CHROMIUM_PATH") or os.environ.get("CHROMIUM_PATH") or launch.get("executable_path")
     path = shutil.which(chosen) if chosen else next(filter(None, map(shutil.which, _NAMES)), None)

@@ -47,7 +47,7 @@ class Served(NamedTuple):
 
 
 class Withheld(NamedTuple):
-    """A visitor's browser might have got this, but the page does not."""
+    """A request that gets no response from the relay, though a visitor's browser might have got one."""
 
     why: str
     blocked: bool = False  # by a bot wall or a rate limit
@@ -63,7 +63,10 @@ class Relay:
         self._shared_bytes = 0
 
     async def fetch(self, url: str, request: Request, anonymous: bool) -> Served | Withheld:
-        """`anonymous` is how the page was asked. Raises SkippedError if the scan itself must stop."""
+        """Fetches one of a page's requests. Raises SkippedError if the scan itself must stop.
+
+        `anonymous` says that the page was requested without the credentials.
+        """
         if request.method != "GET" or request.resource_type not in _SHARED_TYPES:
             return await self._follow(url, request, anonymous)
         if url not in self._shared:
@@ -78,7 +81,7 @@ class Relay:
             self._shared_bytes -= _size(self._shared.popitem(last=False)[1])
 
     async def _follow(self, url: str, request: Request, anonymous: bool) -> Served | Withheld:
-        """The browser gets only the last answer: it would follow a redirect past the relay."""
+        """Follows redirects and returns the last response: the browser would follow them past the relay."""
         method, body = request.method, request.post_data_buffer or b""
         headers = {
             name.title(): value for name, value in request.headers.items() if name not in _NOT_FORWARDED
@@ -142,7 +145,7 @@ class Relay:
 
 
 def _forwarding(module: Exchange) -> Served:
-    """A module's imports are relative to its final address, so the browser must load it from there."""
+    """A stub that imports a redirected module from its final URL, to which its imports are relative."""
     url = json.dumps(module.result.url)
     script = f"import * as all from {url}; export * from {url}; export default all.default;"
     return Served.of(module)._replace(body=script.encode())

@@ -18,14 +18,14 @@ from linkcheck.rendering.tab import Rendered, Tab
 from linkcheck.transport.exchange import Exchange
 from linkcheck.transport.network import Network
 
-_REQUESTS_A_PAGE = 10  # a guess, for how much longer a page takes when its host is asked slowly
+_REQUESTS_A_PAGE = 10  # a guess, for the extra time that a page needs on a throttled host
 _MAX_NOTED = 1000
 _HASH_ROUTE = re.compile(rb'href="/?#!?/[^"]')
 
 
 class Renderer:
     def __init__(self, crawler: Crawler, scope: Scope, network: Network) -> None:
-        """Must be made before the engine starts, which is when the browser's driver does."""
+        """Must be created before the engine starts, which also starts the browser's driver."""
         options = network.options
         # It is no download handler of the crawl: it gets a page that has been downloaded already.
         self._handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
@@ -42,7 +42,7 @@ class Renderer:
         self._saw_hash_routes = False
 
     async def render(self, exchange: Exchange) -> Rendered:
-        """Raises UnreadableError, SkippedError, or ScanError if there is no browser."""
+        """Renders a downloaded page. Raises UnreadableError, SkippedError, or ScanError without a browser."""
         async with self._tabs:
             interval = self._network.hosts[urls.parts_of(exchange.result.url).host].interval
             tab = Tab(exchange, self._relay, self._network.credentials, _REQUESTS_A_PAGE * interval)

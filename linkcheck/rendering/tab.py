@@ -42,7 +42,7 @@ _SERIALISE = """() => {
 @dataclass
 class Rendered:
     markup: bytes = b""
-    loaded: dict[str, Kind] = field(default_factory=dict)  # Kind.PAGE where it sends visitors on
+    loaded: dict[str, Kind] = field(default_factory=dict)  # Kind.PAGE for a client-side redirect
     withheld: dict[str, Withheld] = field(default_factory=dict)
     partial: bool = False  # it lacks data, or a script of the site's own
 
@@ -64,7 +64,7 @@ class Rendered:
 
 class Tab:
     def __init__(self, exchange: Exchange, relay: Relay, credentials: Credentials, slack: float) -> None:
-        """`slack` is the extra time that the host's pace calls for."""
+        """`slack` is the extra time to allow for the host's throttling."""
         self._site = urls.site_of(exchange.result.url)
         self._first_answer: Served | None = Served.of(exchange)
         self._anonymous = exchange.result.anonymous
@@ -79,7 +79,7 @@ class Tab:
         self.rendered = Rendered()
 
     async def run(self, download: asyncio.Future[Any]) -> None:
-        """Until the markup is read. The handler's own wait for the load event might never end."""
+        """Waits until the markup is read. The handler's own wait for the load event might never end."""
         seconds = MAX_SECONDS + self._slack
         try:
             await asyncio.wait(
@@ -123,7 +123,7 @@ class Tab:
             now = monotonic()
             if state != before:
                 self._busy_at = now
-            # A script that sends the visitor on stops the parser for good.
+            # A client-side redirect stops the parser permanently.
             if self._pending or (state[0] and not self._is_leaving):
                 if now - began > _MAX_WAITING_SECONDS + self._slack:
                     return
@@ -150,7 +150,7 @@ class Tab:
             return self._navigate(request)
         try:
             url = urls.resolve(self._credentials.hide(request.url), request.url)
-        except ValueError:  # Chromium lets through some hosts that are none
+        except ValueError:  # Chromium accepts some invalid hosts
             return None
         if url and request.resource_type in _LOADED_KINDS and request.method == "GET":
             self.rendered.loaded[url] = Kind(request.resource_type)

@@ -1,1 +1,1 @@
-"""The web application: it decides and shows, and Scrapyd nodes crawl."""
+"""The web application: it schedules scans and shows reports, while Scrapyd nodes crawl."""

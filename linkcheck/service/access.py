@@ -1,4 +1,4 @@
-"""The only way from an id in a request to a record: through its owner. Another user's does not exist."""
+"""Access control: looks up each record through its owner, so that another user's gives a 404."""
 
 from typing import cast
 

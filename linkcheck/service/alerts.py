@@ -13,7 +13,7 @@ _ROWS_A_NOTICE = 20
 
 
 def of_report(scan: Scan, report: Report) -> None:
-    """A confirmed failure is news once, and again only after it was resolved."""
+    """Alerts on new confirmed failures. Each is alerted once, and again only after it was resolved."""
     alerted = Alerted.objects.filter(project=scan.project)
     resolved = Entry.objects.filter(report=report, listing="resolved", fields__list__in=BROKEN_LISTS)
     alerted.filter(key__in=resolved.values("key")).delete()

@@ -1,4 +1,4 @@
-"""How each of a user's sites is, for the dashboard and the API."""
+"""The health of each of a user's sites, for the dashboard and the API."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ TREND_SCANS = 12
 
 
 class Health(Enum):
-    """Worst first, each with its label and its colour."""
+    """A site's health, worst first, with its label and colour."""
 
     FAILED = ("Scan failed", "bad")
     BROKEN = ("Broken links", "bad")
@@ -49,7 +49,7 @@ class Site:
 
     @property
     def failed(self) -> Scan | None:
-        """The latest scan that came to an end by itself, if that failed."""
+        """The latest scan that failed or has a report, if it failed."""
         ended = (scan for scan in self.scans if scan.report or scan.state == Job.State.FAILED)
         latest = next(ended, None)
         return latest if latest and latest.state == Job.State.FAILED else None
@@ -75,14 +75,14 @@ class Site:
 
     @property
     def trend(self) -> list[Bar]:
-        """Of broken addresses, oldest first."""
+        """The number of broken addresses in each recent scan, oldest first."""
         counts = [(scan, scan.report.broken) for scan in self.scans if scan.report][:TREND_SCANS]
         most = max((broken for _, broken in counts), default=0)
         return [Bar(scan, broken, max(100 * broken // (most or 1), 8)) for scan, broken in reversed(counts)]
 
 
 def sites_of(projects: QuerySet[Project]) -> list[Site]:
-    """Worst first."""
+    """The projects with their scans, worst health first."""
     scans = defaultdict(list)
     found = Scan.objects.filter(project__in=projects).select_related("report")
     for scan in found.defer("options", "report__summary", "report__counts"):

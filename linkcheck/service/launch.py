@@ -10,7 +10,7 @@ from linkcheck.node.daemon import secret_in
 
 
 def set_up(data: Path, create: bool) -> None:
-    """Raises ScanError."""
+    """Sets Django up on a data folder, which `create` allows making. Raises ScanError."""
     if not (create or data.is_dir()):
         raise ScanError(
             f"There is no service in {data}: run linkcheck serve first, or name its folder with --data."

@@ -14,7 +14,7 @@ _SHAPE_THE_FACTS = ("start", "site_url", "fragments", "inspect", "render")  # a 
 
 
 class NotAllowedError(Exception):
-    """The message is for the user."""
+    """An action is not allowed now. The message is for the user."""
 
 
 class OverLimitError(NotAllowedError):
@@ -23,7 +23,7 @@ class OverLimitError(NotAllowedError):
 
 @transaction.atomic
 def start(project: Project) -> Scan:
-    """Raises NotAllowedError."""
+    """Queues a scan. Raises NotAllowedError."""
     _charge(project)
     scan = new_scan(project)
     scan.save()
@@ -45,7 +45,7 @@ def new_scan(project: Project) -> Scan:
 
 @transaction.atomic
 def cancel(scan: Job) -> None:
-    """A running scan stops with a report of what it has. Raises NotAllowedError."""
+    """Cancels a job. A running scan stops with a partial report. Raises NotAllowedError."""
     job = Job.objects.select_for_update().get(pk=scan.pk)
     if not job.is_active:
         raise NotAllowedError("This scan has ended already.")
@@ -76,7 +76,7 @@ def _objection_to_resuming(scan: Scan) -> NotAllowedError | None:
 
 @transaction.atomic
 def resume(scan: Scan) -> None:
-    """Under the project's present limits. Raises NotAllowedError."""
+    """Queues an unfinished scan again, under the project's current limits. Raises NotAllowedError."""
     _charge(scan.project)
     scan.refresh_from_db()
     if objection := _objection_to_resuming(scan):
@@ -91,7 +91,7 @@ def resume(scan: Scan) -> None:
 
 
 def used_up(scan: Scan, summary: dict[str, Any]) -> str:
-    """A sentence, if the scan has read all the pages that its owner may."""
+    """A message if the scan has reached its owner's page limit, or else ""."""
     limit = Limits.of(scan.project.owner).pages_a_scan
     has_read_all = limit and summary["stats"]["pages_read"] >= limit
     return (
@@ -102,7 +102,7 @@ def used_up(scan: Scan, summary: dict[str, Any]) -> str:
 
 
 def _charge(project: Project) -> None:
-    """The owner stays locked, so that two requests cannot both take the last scan of the day."""
+    """Counts a scan against the daily limit. Locks the owner, so two requests cannot both take the last."""
     owner = User.objects.select_for_update(no_key=True).get(pk=project.owner_id)
     if Scan.objects.filter(project=project, state__in=Job.ACTIVE).exists():
         raise NotAllowedError("This site has a scan under way.")

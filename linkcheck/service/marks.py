@@ -1,4 +1,4 @@
-"""Rows that the user has checked or wants ignored. They stay in the report, and count for nothing else."""
+"""Marks rows as checked or ignored. They stay in the report, but count for neither health nor alerts."""
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -9,7 +9,7 @@ from linkcheck.verdicts.table import BROKEN_LISTS, Listing
 
 @transaction.atomic
 def set_mark(finding: Finding, state: str) -> None:
-    """An empty state takes the mark away."""
+    """Marks an address in all of the project's reports. An empty state removes the mark."""
     project = Project.objects.select_for_update(no_key=True).get(scan__reports=finding.report_id)
     Mark.objects.filter(project=project, key=finding.key).delete()
     reports = Report.objects.filter(scan__project=project, staged_by=None)
@@ -25,7 +25,7 @@ def set_mark(finding: Finding, state: str) -> None:
 
 
 def apply_to(report: Report) -> None:
-    """For a new report."""
+    """Applies the project's marks to a new report."""
     project = Project.objects.select_for_update(no_key=True).get(scan__reports=report)
     for mark in Mark.objects.filter(project=project):
         _apply(mark, Finding.objects.filter(report=report, key=mark.key))
@@ -33,7 +33,7 @@ def apply_to(report: Report) -> None:
 
 
 def _apply(mark: Mark, findings: QuerySet[Finding]) -> None:
-    # Having seen a page behind a bot wall says nothing of the day on which it answers 404.
+    # "Checked" applies only to the same reason: a page seen behind a bot wall may later answer 404.
     holds = Q() if mark.state == Mark.State.IGNORED else Q(reason=mark.reason)
     findings.filter(holds).update(mark=mark.state)
 

@@ -33,7 +33,7 @@ def send_due() -> None:
 
 
 def _take(notice: Notice) -> bool:
-    """The next try is set first, in case this process dies."""
+    """Claims a notice. The next retry is scheduled first, in case this process dies."""
     retries = _MINUTES_UNTIL_RETRY[notice.attempts :]
     notice.due_at = timezone.now() + timedelta(minutes=retries[0]) if retries else None
     untaken = Notice.objects.filter(pk=notice.pk, attempts=notice.attempts)
@@ -41,7 +41,7 @@ def _take(notice: Notice) -> bool:
 
 
 def _send(notice: Notice) -> str:
-    """Returns what went wrong, if anything."""
+    """Sends a notice, and returns the error or ""."""
     project, event = notice.project, notice.event
     try:
         if notice.channel == Notice.Channel.EMAIL:

@@ -1,6 +1,6 @@
-"""Addresses that users name, held to the same guard as the spider's requests.
+"""Requests to URLs that users name, behind the same SSRF guard as the spider's requests.
 
-Errors never quote the address, since a webhook's is its password.
+Errors never quote the URL, since a webhook's URL is its password.
 """
 
 import asyncio
@@ -30,12 +30,12 @@ T = TypeVar("T")
 
 
 def is_private(url: str, allowed: list[IpRange]) -> bool:
-    """Only for an early message, as a name may lead elsewhere tomorrow."""
+    """Whether the URL resolves to a private network. Only for an early message, as DNS may change."""
     return asyncio.run(_fault_of(_resolver(allowed), url)) is Fault.PRIVATE_ADDRESS
 
 
 def post(url: str, value: Any, allowed: list[IpRange]) -> None:
-    """As JSON, following no redirect. Raises ScanError."""
+    """Posts JSON, following no redirect. Raises ScanError."""
 
     async def send() -> None:
         async with _exchange("POST", url, allowed, value) as reply:
@@ -45,7 +45,7 @@ def post(url: str, value: Any, allowed: list[IpRange]) -> None:
 
 
 def read(url: str, allowed: list[IpRange]) -> bytes:
-    """The beginning of a file, following redirects within its site. Raises ScanError."""
+    """Reads the beginning of a file, following redirects within its site. Raises ScanError."""
 
     async def fetch(address: str, hops: int) -> bytes:
         async with _exchange("GET", address, allowed) as reply:

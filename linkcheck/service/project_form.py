@@ -28,7 +28,7 @@ _PLAIN_FIELDS = ("start", "name", "schedule", "weekday", "time", "time_zone", "s
 
 
 def user_options() -> dict[str, Option]:
-    """All but the start and the secrets, which have fields of their own."""
+    """The options that users may set, except the start and the secrets, which have their own fields."""
     left_out = {"start", "header"} | (set() if settings.ALLOW_RENDER else {"render"})
     return {name: option for name, option in OPTIONS.items() if not option.local and name not in left_out}
 
@@ -60,7 +60,7 @@ def _secret_field(label: str, help_text: str, widget: forms.Widget) -> forms.Fie
 
 class _BlankTextarea(forms.Textarea):
     def format_value(self, value: Any) -> str:
-        """A secret is never sent back."""
+        """Always empty, so that a secret is never sent back."""
         return ""
 
 

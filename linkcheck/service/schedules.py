@@ -11,7 +11,7 @@ from linkcheck.service.models import Job, Project
 
 
 def next_scan(project: Project, after: datetime) -> datetime | None:
-    """By the clock on the wall in the project's time zone."""
+    """The time of the next scheduled scan, by local time in the project's time zone."""
     if project.schedule == Project.Schedule.NEVER:
         return None
     zone = ZoneInfo(project.time_zone)
@@ -25,7 +25,7 @@ def next_scan(project: Project, after: datetime) -> datetime | None:
 
 
 def queue_due_scans() -> None:
-    """Times that were missed while the application was down give one scan."""
+    """Queues the scans that are due. Times missed while the application was down give one scan."""
     now = timezone.now()
     due = Project.objects.filter(next_scan_at__lte=now, owner__is_active=True)
     for project in due.order_by("next_scan_at", "pk"):
@@ -43,11 +43,11 @@ def queue_due_scans() -> None:
 
 
 def _queue(project: Project) -> str:
-    """Returns why it could not."""
+    """Queues a scheduled scan. Returns why it could not, or ""."""
     try:
         lifecycle.start(project)
     except lifecycle.OverLimitError as refusal:
         return str(refusal)
     except lifecycle.NotAllowedError:
-        pass  # the scan that is under way stands for it
+        pass  # a scan is under way, and counts as this one
     return ""

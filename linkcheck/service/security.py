@@ -1,4 +1,4 @@
-"""Secrets at rest, and the policy that keeps a scanned site's text from running as a script."""
+"""Encrypts stored secrets, and sets the Content-Security-Policy against a scanned site's scripts."""
 
 import hashlib
 from base64 import urlsafe_b64encode
@@ -33,7 +33,7 @@ def seal(secret: str) -> str:
 
 
 def unseal(sealed: str) -> str:
-    """Raises ScanError."""
+    """Decrypts a stored secret. Raises ScanError."""
     try:
         return _cipher().decrypt(sealed).decode() if sealed else ""
     except InvalidToken:
@@ -41,7 +41,7 @@ def unseal(sealed: str) -> str:
 
 
 def digest(text: str) -> str:
-    """For tokens, which are too long to guess, and for addresses, which may be too long to index."""
+    """An unsalted SHA-256: for tokens, which are too long to guess, and URLs too long to index."""
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 

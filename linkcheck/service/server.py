@@ -23,7 +23,7 @@ _THREADS = 8
 
 
 def serve(listener: socket.socket, own_url: str, slots: int, proxy: str, first_account: str) -> None:
-    """Until it is told to stop. `first_account` is the command that makes one. Raises ScanError."""
+    """Serves until stopped. `first_account` is the command that creates one. Raises ScanError."""
     with (Path(settings.DATA) / "lock").open("w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -28,7 +28,7 @@ DATA = Path(os.environ.get("LINKCHECK_DATA", "linkcheck-data"))
 PUBLIC_URL = os.environ.get("LINKCHECK_URL", "http://127.0.0.1:8000").rstrip("/")
 ALLOWED_NETWORKS = parse_one("allow_networks", os.environ.get("LINKCHECK_ALLOW_NETWORKS", ""))
 RANKING = _switch("LINKCHECK_RANKING")
-# Apart from the others, as what the ranking reaches is published.
+# Separate from ALLOWED_NETWORKS, as what the ranking reaches is published.
 RANKING_NETWORKS = parse_one("allow_networks", os.environ.get("LINKCHECK_RANKING_NETWORKS", ""))
 ALLOW_RENDER = _switch("LINKCHECK_ALLOW_RENDER")
 LEASE_SECONDS = _number("LINKCHECK_LEASE_SECONDS", 60)

@@ -1,4 +1,4 @@
-"""Every route. All need a sign-in, but for those that say otherwise where they are defined."""
+"""Every route. All need a sign-in, unless their view says otherwise."""
 
 from django.contrib import admin
 from django.contrib.auth import views as auth

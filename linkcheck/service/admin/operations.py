@@ -69,7 +69,7 @@ class NodeAdmin(admin.ModelAdmin):
         return Node.objects.annotate(busy=Count("lease", filter=Q(lease__has_ended=False))).order_by("name")
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """The local node is there for as long as `--slots` is not 0."""
+        """The local node cannot be deleted: it exists as long as `--slots` is not 0."""
         return not (obj and obj.is_local) and super().has_delete_permission(request, obj)
 
     @admin.display(boolean=True)
@@ -99,7 +99,7 @@ class JobAdmin(ReadOnlyAdmin):
         return Job.objects.select_related("owner").prefetch_related("lease_set__node")
 
     def nodes(self, job: Job) -> str:
-        """With each lease's id, which names the job's log on that node."""
+        """The job's nodes, each with its lease's id, which names the job's log on that node."""
         leases = sorted(job.lease_set.all(), key=lambda lease: lease.granted_at)
         return ", then ".join(f"{lease.node or 'a removed node'} ({str(lease)[:8]})" for lease in leases[-5:])
 

@@ -15,7 +15,7 @@ from linkcheck.service.ranking import measurements
 
 
 def _measure_again(request: HttpRequest, sites: Iterable[RankedSite]) -> list[RankedSite]:
-    """Returns those that were queued."""
+    """Queues a measurement of each site, and returns those that were queued."""
     queued = []
     for site in sites:
         try:
@@ -34,7 +34,7 @@ class RankedSiteAdmin(ReadOnlyAdmin):
     actions = ("measure_again", "remove")
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """Its record is what keeps a removed site out."""
+        """A removed site cannot be deleted, since its record is what keeps it out."""
         return not (obj and obj.is_removed) and super().has_delete_permission(request, obj)
 
     @admin.action(description="Measure these again", permissions=["delete"])
@@ -55,7 +55,7 @@ class ReviewAdmin(ReadOnlyAdmin):
 
     @admin.action(description="Accept: remove the site, or measure it again", permissions=["delete"])
     def accept(self, request: HttpRequest, reviews: QuerySet[Review]) -> None:
-        """A dispute stays open if its site cannot be measured yet."""
+        """Accepts open reviews. A dispute stays open if its site cannot be measured yet."""
         chosen = Review.objects.filter(
             pk__in=list(reviews.values_list("pk", flat=True)), state=Review.State.OPEN
         )

@@ -52,7 +52,7 @@ def _bad_fields(request: HttpRequest, error: FieldError) -> HttpResponse:
 
 @_api.exception_handler(ValidationError)
 def _bad_types(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    """In the same form, and without echoing the input, which may hold a secret."""
+    """Reports type errors like other field errors, without echoing the input, which may hold a secret."""
     fields = {".".join(map(str, each["loc"][2:] or each["loc"][-1:])): [each["msg"]] for each in error.errors}
     return _bad_fields(request, FieldError(fields))
 

@@ -16,7 +16,7 @@ router = Router()
 
 @router.get("/projects", response=list[ProjectOut])
 def list_projects(request: HttpRequest) -> list[ProjectOut]:
-    """Worst health first."""
+    """Lists your projects, worst health first."""
     return [ProjectOut.of(site) for site in sites_of(access.projects_of(request))]
 
 
@@ -59,7 +59,7 @@ def _save(project: Project, given: ProjectIn) -> ProjectOut:
 
 
 def _as_typed(name: str, value: Any) -> str | bool:
-    """What the form's field would hold."""
+    """Converts an option's JSON value to what the form's field would hold."""
     option = user_options().get(name)
     if option is None:
         raise FieldError({f"options.{name}": [f"The options are {', '.join(user_options())}."]})

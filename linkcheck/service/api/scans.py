@@ -27,7 +27,7 @@ RowQuery = create_model("RowQuery", __base__=Paging, search=(str, ""), **_FIELDS
 
 @router.post("/projects/{project_id}/scans", response={201: ScanInFull})
 def start_scan(request: HttpRequest, project_id: int) -> Status[ScanInFull]:
-    """409 if one is under way, and 429 if you are over your limit."""
+    """Queues a scan. Answers 409 if one is under way, and 429 if you are over your limit."""
     scan = lifecycle.start(access.project(request, project_id))
     scheduler.wake()
     return Status(201, ScanInFull.of(scan))
@@ -35,7 +35,7 @@ def start_scan(request: HttpRequest, project_id: int) -> Status[ScanInFull]:
 
 @router.get("/projects/{project_id}/scans", response=list[ScanOut])
 def list_scans(request: HttpRequest, project_id: int) -> list[ScanOut]:
-    """Latest first."""
+    """Lists a project's scans, latest first."""
     found = Scan.objects.filter(project=access.project(request, project_id)).select_related("report")
     return [ScanOut.of(scan) for scan in found]
 
@@ -47,7 +47,7 @@ def get_scan(request: HttpRequest, scan_id: int) -> ScanInFull:
 
 @router.post("/scans/{scan_id}/cancel", response=ScanInFull)
 def cancel_scan(request: HttpRequest, scan_id: int) -> ScanInFull:
-    """A running scan stops within seconds, with a report of what it has."""
+    """Cancels a scan. A running one stops within seconds, with a partial report."""
     lifecycle.cancel(access.scan(request, scan_id))
     return get_scan(request, scan_id)
 
@@ -84,7 +84,7 @@ def list_places(request: HttpRequest, scan_id: int, key: str, paging: Query[Pagi
 
 @router.put("/scans/{scan_id}/rows/{slug:key}/mark", response=dict[str, Any])
 def mark_row(request: HttpRequest, scan_id: int, key: str, given: MarkIn) -> dict[str, Any]:
-    """It holds in later scans too. null takes it away."""
+    """Marks a row as checked or ignored, in later scans too. null removes the mark."""
     marks.set_mark(access.finding(request, scan_id, key), given.state or "")
     return _row(access.finding(request, scan_id, key))
 

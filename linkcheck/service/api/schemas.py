@@ -1,4 +1,4 @@
-"""What the API takes and gives."""
+"""The API's request and response schemas."""
 
 import datetime
 from typing import Any, Literal, Self
@@ -19,7 +19,7 @@ class FieldError(Exception):
 
 
 class ProjectIn(BaseModel):
-    """What is left out stays as it is."""
+    """A project's settings. Fields that are left out stay as they are."""
 
     model_config = ConfigDict(extra="forbid")
 

@@ -11,7 +11,7 @@ from linkcheck.service.security import digest
 
 
 class Limits(models.Model):
-    """An empty field is no limit."""
+    """A user's usage limits. An empty field means no limit."""
 
     user = models.OneToOneField(User, models.CASCADE)
     pages_a_scan = models.PositiveIntegerField(null=True, blank=True, validators=[MinValueValidator(1)])
@@ -51,7 +51,7 @@ class ApiToken(models.Model):
 
     @classmethod
     def issue(cls, user: User, name: str) -> str:
-        """Returns the token, which is not kept."""
+        """Creates a token and returns it. Only its digest is stored."""
         token = f"lc_{secrets.token_urlsafe(32)}"
         cls.objects.create(user=user, name=name, digest=digest(token))
         return token

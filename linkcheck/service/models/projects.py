@@ -59,7 +59,7 @@ class Project(models.Model):
 
 @receiver(pre_delete, sender=Project)
 def _lock_its_jobs(instance: Project, **_: object) -> None:
-    """First, as a node's calls do, or the two could wait for each other."""
+    """Locks the project's jobs first, as a node's calls do, to avoid a deadlock."""
     list(Job.objects.select_for_update(of=["self"]).filter(scan__project=instance, state__in=Job.ACTIVE))
 
 
@@ -80,7 +80,7 @@ class Scan(Job):
 
 
 class StoreBatch(models.Model):
-    """In the order of their ids, a project's batches rebuild the spider's store on any node."""
+    """A part of a project's store. Applied in id order, the batches rebuild it on any node."""
 
     project = models.ForeignKey(Project, models.CASCADE)
     # Parts of a whole store take the place of the others once their lease has sent them all.
@@ -103,7 +103,7 @@ class Mark(models.Model):
 
 
 class Alerted(models.Model):
-    """A confirmed failure that was news once, and is not resolved yet."""
+    """A confirmed failure that was alerted, and is not resolved yet."""
 
     project = models.ForeignKey(Project, models.CASCADE)
     key = models.CharField(max_length=64)

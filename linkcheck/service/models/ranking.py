@@ -45,7 +45,7 @@ class RankedSite(models.Model):
         self.score, self.method = (result.score, result.method) if result else (None, None)
         self.measured_site = urls.site_of(result.home) if result else ""
         self.verified = result.healthy + result.broken if result else 0
-        self.is_listed = bool(result or was_reached)  # a mistyped name is not
+        self.is_listed = bool(result or was_reached)  # a mistyped name is not listed
         self.save()
 
 

@@ -21,7 +21,7 @@ class Report(models.Model):
 
 
 class Finding(models.Model):
-    """A row. Their numbers go list by list, most pages first."""
+    """A report row. Rows are numbered list by list, most pages first."""
 
     report = models.ForeignKey(Report, models.CASCADE, db_index=False)
     number = models.PositiveIntegerField()
@@ -49,7 +49,7 @@ class Finding(models.Model):
 
 
 class Page(models.Model):
-    """One that holds a listed address."""
+    """A page that links to a listed address."""
 
     report = models.ForeignKey(Report, models.CASCADE, db_index=False)
     number = models.PositiveIntegerField()

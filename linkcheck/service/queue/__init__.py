@@ -1,1 +1,1 @@
-"""From a queued job to its result."""
+"""The job queue: schedules jobs on nodes, and takes in their results."""

@@ -17,7 +17,7 @@ from linkcheck.service.security import digest
 
 
 def take(lease: Lease, kind: Kind, packed: bytes) -> None:
-    """Under the lock of the lease's job."""
+    """Stores one batch. The caller holds the lock of the lease's job."""
     match kind:
         case Kind.FACTS:
             StoreBatch.objects.create(project_id=lease.job.scan.project_id, packed=packed)
@@ -40,12 +40,12 @@ def take(lease: Lease, kind: Kind, packed: bytes) -> None:
 
 
 def _read(packed: bytes) -> Any:
-    """PostgreSQL takes no NUL in a text, but a scanned site may write one."""
+    """Unpacks a batch and replaces NULs, which a site may send but PostgreSQL rejects."""
     return wire.unpack(packed, lambda text: re.sub(r"(?<!\\)((?:\\\\)*)\\u0000", r"\1\\ufffd", text))
 
 
 def _add_records(report: Report, tables: dict[str, list[Any]]) -> None:
-    """node/records.py is the other end."""
+    """Stores the records that node/records.py made."""
     Finding.objects.bulk_create(_finding(report, *record) for record in tables.get("rows", ()))
     # After its id and its report, these records have their model's fields in order.
     Place.objects.bulk_create(Place(None, report.pk, *record) for record in tables.get("places", ()))

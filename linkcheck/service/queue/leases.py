@@ -1,4 +1,4 @@
-"""Granting leases, and taking them back."""
+"""Grants and revokes leases."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ def locked(lease_id: UUID) -> Iterator[Lease]:
 
 
 def grant() -> Iterator[Lease]:
-    """To the jobs that have waited longest, as far as slots, sites and users' limits allow."""
+    """Grants leases to the longest-waiting jobs, as far as slots, sites and users' limits allow."""
     in_use = Counter(Lease.objects.filter(has_ended=False).values_list("node", flat=True))
     nodes = [
         node for node in Node.objects.filter(is_enabled=True, rests_until__lte=timezone.now()) if node.is_up
@@ -62,7 +62,7 @@ def grant() -> Iterator[Lease]:
 
 
 def _grant(job_id: int, node: Node) -> Lease | None:
-    """None if the job was cancelled meanwhile, or another scheduler has taken it or its site."""
+    """Leases a job to a node. None if it was cancelled, or another scheduler took it or its site."""
     try:
         with transaction.atomic():
             job = Job.objects.select_for_update().filter(pk=job_id, state=Job.State.QUEUED).first()
@@ -76,12 +76,12 @@ def _grant(job_id: int, node: Node) -> Lease | None:
 
 
 def renew_all() -> None:
-    """After the application was down: nodes had no way to renew them."""
+    """Renews all open leases after downtime, during which nodes could not."""
     Lease.objects.filter(has_ended=False).update(expires_at=new_expiry())
 
 
 def take_back_overdue() -> Iterator[Lease]:
-    """Those that have run out, and those whose job has not obeyed a cancellation or its deadline."""
+    """Revokes expired leases, and those whose job has ignored a cancellation or its deadline."""
     now, open_leases = timezone.now(), Lease.objects.filter(has_ended=False)
     long_ago = now - timedelta(seconds=5 * settings.LEASE_SECONDS)  # a long report may be under way
     overdue = open_leases.filter(expires_at__lt=now) | open_leases.filter(job__cancelled_at__lt=long_ago)
@@ -105,7 +105,7 @@ def _note_loss(lease: Lease) -> None:
 
 
 def release(lease: Lease) -> None:
-    """Its job goes back into the queue, unless it is not wanted or has been lost too often."""
+    """Ends a lease and requeues its job, unless that was cancelled or has been lost too often."""
     job = lease.job
     if job.cancelled_at:
         fail(lease, "")

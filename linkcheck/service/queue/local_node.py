@@ -22,7 +22,7 @@ _START_SECONDS = 60
 
 
 class LocalNode:
-    """It outlives an application that is killed, and so do its scans. The next one takes it over."""
+    """The local Scrapyd. It and its scans outlive a killed application, and the next one takes over."""
 
     def __init__(self, callback: str, slots: int) -> None:
         self._folder = settings.DATA / "node"
@@ -37,14 +37,14 @@ class LocalNode:
         self._node.save()
 
     def keep_running(self) -> None:
-        """Raises ScanError."""
+        """Starts Scrapyd unless it is running. Raises ScanError."""
         with self._lock:
             if not (self._has_stopped or self._is_alive()):
                 self._kill()  # its jobs may have outlived it
                 self._start()
 
     def stop(self) -> None:
-        """Its jobs go back into the queue, and go on from the facts that they have sent."""
+        """Stops Scrapyd. Its jobs are requeued, and resume from the facts that they have sent."""
         with self._lock:
             self._has_stopped = True
             self._kill()

@@ -1,4 +1,4 @@
-"""The routes that a running job calls. Its lease's token is all the authority that they take."""
+"""The routes that a running job calls, authenticated only by its lease's token."""
 
 from base64 import b64encode
 from collections.abc import Callable
@@ -27,7 +27,7 @@ _GONE = "This lease has ended, or is another job's."
 
 
 def _route(view: Callable[..., bytes | None]) -> Callable[..., HttpResponseBase]:
-    """`view` gets the lease, locked, and the request's body. It returns None to refuse."""
+    """Authenticates a route. `view` gets the locked lease and the body, and returns None for a 410."""
 
     @login_not_required
     @csrf_exempt
@@ -89,7 +89,7 @@ def store(lease: Lease, _: bytes, after: int) -> bytes | None:
 
 @_route
 def site(lease: Lease, body: bytes) -> bytes | None:
-    """A measurement has been led to another site."""
+    """Asks whether a measurement may continue on the other site that its home page redirects to."""
     return None if lease.has_ended else wire.pack(measurements.move(lease.job.measurement, wire.unpack(body)))
 
 
@@ -103,7 +103,7 @@ def progress(lease: Lease, body: bytes) -> bytes | None:
 
 @_route
 def batch(lease: Lease, body: bytes, number: int, kind: str) -> bytes | None:
-    """One that has been taken is only acknowledged, as its answer may have been lost."""
+    """Stores a batch. A repeated one is only acknowledged, as the first response may have been lost."""
     if number > lease.batches:
         if lease.has_ended or number != lease.batches + 1 or kind not in list(wire.Kind):
             return None

@@ -19,7 +19,7 @@ from linkcheck.signin.credentials import with_secrets
 
 
 def orders_for(job: Job) -> dict[str, Any]:
-    """Raises ScanError."""
+    """The job's options and secrets. Raises ScanError."""
     return _for_measurement(job.measurement) if hasattr(job, "measurement") else _for_scan(job.scan)
 
 
@@ -59,5 +59,5 @@ def user_agent() -> str:
 
 
 def _agent() -> dict[str, Any]:
-    """Only a service with public pages tells sites where it is."""
+    """The `user_agent` option with the bot page's URL, only if the service has public pages."""
     return {"user_agent": user_agent()} if settings.RANKING else {}

@@ -1,4 +1,4 @@
-"""The application's own clock: threads that look into the database, and keep nothing themselves."""
+"""The scheduler: background threads that poll the database, and keep no state of their own."""
 
 import logging
 import threading
@@ -22,7 +22,7 @@ _has_work = threading.Event()
 
 
 def wake() -> None:
-    """A job was queued, or a slot is free."""
+    """Wakes the scheduler, because a job was queued or a slot is free."""
     _has_work.set()
 
 
@@ -51,7 +51,7 @@ def repeat(work: Callable[[], None], seconds: float, sooner: threading.Event | N
 class Launcher:
     def __init__(self) -> None:
         self._last_ran: float | None = None
-        self._killing = ThreadPoolExecutor(4)  # a node that has died takes long to not answer
+        self._killing = ThreadPoolExecutor(4)  # a call to a dead node blocks until it times out
 
     def run(self) -> None:
         was_down = self._last_ran is None or monotonic() - self._last_ran > max(settings.LEASE_SECONDS / 2, 2)
@@ -80,7 +80,7 @@ def _launch(lease: Lease) -> None:
 
 
 def _kill(node: Node, lease: Lease) -> None:
-    """A job that hangs would keep its slot. One that cannot be reached can write nothing more anyway."""
+    """Kills a job, so that a hung one frees its slot. An unreachable one can write nothing anyway."""
     with suppress(NodeError):
         scrapyd.kill(node, lease)
 

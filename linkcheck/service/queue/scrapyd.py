@@ -19,24 +19,24 @@ _TIMEOUT_SECONDS = 10
 
 
 class NodeError(Exception):
-    """The message is for the admin."""
+    """A call to Scrapyd failed. The message is for the admin."""
 
 
 def ping(node: Node) -> None:
-    """Proves that it is up, takes the password, and has the project. Raises NodeError."""
+    """Checks that the node is up, accepts the password, and has the project. Raises NodeError."""
     if "site" not in _call(node, f"listspiders.json?project={PROJECT}").get("spiders", ()):
         raise NodeError(f"The project {PROJECT} is not deployed there.")
 
 
 def launch(node: Node, lease: Lease) -> None:
-    """Raises NodeError."""
+    """Schedules the lease's job on the node. Raises NodeError."""
     path = reverse("lease_claim", args=[lease.id]).removesuffix("claim")
     address = (node.callback.rstrip("/") or settings.PUBLIC_URL) + path
     _call(node, "schedule.json", project=PROJECT, spider="site", jobid=lease.id.hex, lease=address)
 
 
 def kill(node: Node, lease: Lease) -> None:
-    """Raises NodeError."""
+    """Kills the lease's job on the node. Raises NodeError."""
     _call(node, "cancel.json", project=PROJECT, job=lease.id.hex, signal="KILL")
 
 

@@ -64,7 +64,7 @@ class RemovalForm(ReviewForm):
 
     @property
     def proof(self) -> str:
-        """The same for everyone. That it stands on the site shows what its owner wants."""
+        """The line to publish. It is the same for everyone: only the site's owner can put it there."""
         return f"linkcheck-removal={salted_hmac('linkcheck.removal', self.site.host).hexdigest()}"
 
     def clean(self) -> None:

@@ -56,7 +56,7 @@ def _require_turn(user: User, ranked: RankedSite) -> None:
 
 
 def _minutes_to_wait(of_site: QuerySet[Measurement]) -> int:
-    """These protect the site, so a crawl counts even if it gave no score."""
+    """The minutes until a site may be measured again. To protect it, even a crawl with no score counts."""
     latest = of_site.filter(has_crawled=True).aggregate(began=Max("started_at"))["began"]
     return (
         max(math.ceil(MINUTES_BETWEEN - (timezone.now() - latest) / timedelta(minutes=1)), 0) if latest else 0
@@ -64,7 +64,7 @@ def _minutes_to_wait(of_site: QuerySet[Measurement]) -> int:
 
 
 def move(measurement: Measurement, home: str) -> str:
-    """Makes it a job on the site that its home page is on, or returns why it cannot be one."""
+    """Moves the job to the site that its home page is on. Returns why it cannot, or ""."""
     site = urls.site_of(home)
     if is_removed(home):
         return "which was removed from the ranking"
@@ -100,7 +100,7 @@ def finish(measurement: Measurement, attempt: Attempt, private_error: str = "") 
 
 @transaction.atomic
 def remove(site: RankedSite) -> None:
-    """With its other ports, and with sites that lead to it. Only the name is kept, to keep it out."""
+    """Removes a site with its other ports and aliases. Only the name is kept, to keep it out."""
     same_host = RankedSite.objects.filter(host=site.host)
     for measurement in Measurement.objects.filter(ranked__in=same_host, state__in=Job.ACTIVE):
         with suppress(NotAllowedError):

@@ -176,7 +176,7 @@ def ask_for_review(request: HttpRequest, name: str, kind: Review.Kind) -> HttpRe
 
 
 def _may_send_a_form(request: HttpRequest) -> bool:
-    """They need no account, and one of them makes this server send a request."""
+    """Rate-limits the public forms: they need no account, and one makes this server send a request."""
     key = f"forms:{request.META['REMOTE_ADDR']}"
     cache.add(key, 0, timeout=3600)
     return cache.incr(key) <= _FORMS_AN_HOUR

@@ -77,7 +77,7 @@ class Query:
         return bool(self._list or self._words or self._filters) or self._on is not None
 
     def counts(self) -> dict[str, int]:
-        """Of what matches, for each list that has any, in the lists' order."""
+        """The number of matches in each list that has any, in the lists' order."""
         stored = self._report.counts
         if self._words or self._filters or self._on is not None:
             found = count_by(self._rows(), "listing") | count_by(self._entries(), "listing")
@@ -87,7 +87,7 @@ class Query:
         return {name: found[name] for name in LISTS if found.get(name) and self._list in (name, "", None)}
 
     def select(self, counts: dict[str, int], offset: int, limit: int) -> Selection:
-        """The lists follow one another."""
+        """One page of matches, counted through the lists in order."""
         selection = Selection()
         for name, count in counts.items():
             first, last = max(offset, 0), min(offset + limit, count)
@@ -103,7 +103,7 @@ class Query:
         return selection
 
     def pages(self) -> QuerySet[Page]:
-        """Those with a place that matches."""
+        """The pages with a matching place."""
         pages = (
             self._pages.filter(number__in=self._matching_places().values("page"))
             if self.is_narrowed
@@ -139,7 +139,7 @@ class Query:
         return Q(page__in=self._pages.filter(words__contains=word).values("number"))
 
     def _in_list(self, name: str) -> Q:
-        """As a range of numbers, which an index has in order."""
+        """A filter for one list, as a range of row numbers, so that it can use an index."""
         first = 0
         for listing in Listing:
             count = self._report.counts["rows"].get(listing, 0)
@@ -149,6 +149,6 @@ class Query:
         return Q(pk__in=[])
 
     def _entries(self) -> QuerySet[Entry]:
-        if self._filters or self._on is not None:  # they have nothing that these could ask about
+        if self._filters or self._on is not None:  # these filters do not apply to entries
             return Entry.objects.none()
         return Entry.objects.filter(*(Q(words__contains=word) for word in self._words), report=self._report)

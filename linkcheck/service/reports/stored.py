@@ -19,7 +19,7 @@ _MANY_PLACES = 100
 
 
 def row_of(finding: Finding) -> Row:
-    """A mark is to the service what a baseline is to the command."""
+    """The finding as a Row. Its mark takes the place of the command's baseline."""
     row = Row(**wire.unpack(finding.packed))
     if finding.mark:
         row.baseline, row.fails = finding.mark, False
@@ -27,7 +27,7 @@ def row_of(finding: Finding) -> Row:
 
 
 def occurrences_of(report: Report, places: Iterable[tuple[Any, ...]]) -> dict[int, list[Occurrence]]:
-    """By the number of their row. `places` have PLACE_FIELDS."""
+    """Turns places, given as PLACE_FIELDS, into occurrences by row number."""
     places = list(places)
     pages = Page.objects.filter(report=report, number__in={place[1] for place in places})
     known = {number: (url, title) for number, url, title in pages.values_list("number", "url", "title")}
@@ -65,7 +65,7 @@ def part(
     occurrences: dict[int, list[Occurrence]],
     entries: list[Entry],
 ) -> view.Report:
-    """With the totals of the whole, and only these in its lists."""
+    """A view with the whole report's totals, but only these findings and entries in its lists."""
     rows = [(finding.listing, row_of(finding)) for finding in findings]
     by_url = {finding.url: occurrences.get(finding.number, []) for finding in findings}
     return replace(
@@ -78,7 +78,7 @@ def part(
 
 
 class _Reader:
-    """Formats ask for a row's places right after the row, so those are fetched for many rows at once."""
+    """Streams rows, and fetches their places in bulk, since formats ask for them right after each row."""
 
     def __init__(self, report: Report) -> None:
         self._report = report

@@ -1,4 +1,4 @@
-"""Counts a report once, so that no page has to."""
+"""Computes a report's totals once, so that no page has to."""
 
 from typing import Any
 

@@ -92,7 +92,7 @@ def _drawn_lists(
     sections: list[html_sections.Section],
     pages: list[Page],
 ) -> dict[str, Any]:
-    """`shown` is what assets/report.js needs besides the file's tables."""
+    """Renders the lists. `shown` is what assets/report.js needs besides the report's tables."""
     rows = {
         each.url: {
             "id": f"row-{each.key}",
