@@ -34,7 +34,7 @@ def rank(site_list: Path, out: Path, cache_days: str, flags: Given, debug: bool)
     due = [record for record in records.values() if method.needs_measuring(record, _now(), days)]
     left = len(due)
 
-    def objection_to_site(record: SiteRecord, home: str) -> str:
+    def why_not_measured(record: SiteRecord, home: str) -> str:
         name = names.setdefault(urls.site_of(home), record.site)
         return "" if name == record.site else f"which is in the list as {name}"
 
@@ -55,7 +55,7 @@ def rank(site_list: Path, out: Path, cache_days: str, flags: Given, debug: bool)
             Options.parse({**flags, "start": record.start, "profile": method.PROFILE}),
             RankingJob(
                 Attempt(method.reusable_sample(record, _now())),
-                partial(objection_to_site, record),
+                partial(why_not_measured, record),
                 partial(keep, record),
             ),
         )

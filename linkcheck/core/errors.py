@@ -19,8 +19,8 @@ class ScanError(Exception):
 
 
 class StartError(ScanError):
-    def __init__(self, start: str, cause: str, way_out: str | Message) -> None:
-        super().__init__(f"Cannot scan {start}: {cause}; ", way_out, ".")
+    def __init__(self, start: str, cause: str, remedy: str | Message) -> None:
+        super().__init__(f"Cannot scan {start}: {cause}; ", remedy, ".")
         self.cause = cause
 
 

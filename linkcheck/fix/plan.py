@@ -50,7 +50,7 @@ class Planner:
         self._placer = Placer(moves, Site(scan, moves, tree))
         self._plan = Plan(skipped=dict(tree.skipped))
         self._found: set[tuple[Move, str]] = set()  # with a relative link's page, or else the link's style
-        self._doubts: dict[Move, list[Unplaced]] = defaultdict(list)
+        self._unmatched: dict[Move, list[Unplaced]] = defaultdict(list)
 
     def plan(self) -> Plan:
         if not self._moves.sightings:
@@ -67,8 +67,8 @@ class Planner:
             if missed := [each for each in sightings if not self._was_found(each)]:
                 self._plan.not_found[move] = missed
                 # If every occurrence was found, a link that is only spelled alike is a different link.
-                if move in self._doubts:
-                    self._plan.refused[move] += self._doubts[move]
+                if move in self._unmatched:
+                    self._plan.refused[move] += self._unmatched[move]
         return self._plan
 
     def _add(self, file: PurePosixPath, source: Source) -> None:
@@ -80,7 +80,7 @@ class Planner:
             if not meanings:
                 if move := self._placer.doubt_about(file, link):
                     reason = "it is relative, and no scanned page is known to come from this file"
-                    self._doubts[move].append(Unplaced(file, _line_of(link, source), reason))
+                    self._unmatched[move].append(Unplaced(file, _line_of(link, source), reason))
                 continue
             self._note_found(link, meanings)
             try:
@@ -107,10 +107,10 @@ class Planner:
         """Lists the URLs that the parser did not see as links, since no parser knows every dialect."""
         for mention in mentions_in(source.text, parsed, is_prose=file.suffix.lower() in PROSE_ENDINGS):
             if meanings := self._placer.meanings(file, mention):
-                refusal = Unplaced(
+                unplaced = Unplaced(
                     file, _line_of(mention, source), "it stands here, but not as a known kind of link"
                 )
-                self._plan.refused[meanings[0].move].append(refusal)
+                self._plan.refused[meanings[0].move].append(unplaced)
 
     def _note_found(self, link: Link, meanings: list[Meaning]) -> None:
         self._found.update((each.move, each.page or _style_of(link.value)) for each in meanings)

@@ -14,9 +14,9 @@ from linkcheck.verdicts.table import BROKEN_LISTS, Listing
 FIX_FIRST = 5
 _STATUS_BARS = 6
 _TREND_BARS = 10
-_DOUBT = {"confirmed": 0, "probable": 1}
+_CERTAINTY_ORDER = {"confirmed": 0, "probable": 1}
 _STATUS_TONES = {"2": "good", "3": "moved", "4": "bad", "5": "bad"}
-_TURNED_AWAY = {"401", "403", "405", "429", "451"}
+_ACCESS_DENIED = {"401", "403", "405", "429", "451"}
 _THINNEST_BAR = 1.5  # per cent: one failure among thousands must still show
 
 
@@ -78,7 +78,9 @@ def _pages_read(report: Report) -> Bar | None:
 def _most_urgent(report: Report) -> list[Row]:
     """The most certain failures, and of those the ones on most pages."""
     return heapq.nsmallest(
-        FIX_FIRST, _candidates(report), key=lambda row: (_DOUBT.get(row.certainty or "", 2), -row.page_count)
+        FIX_FIRST,
+        _candidates(report),
+        key=lambda row: (_CERTAINTY_ORDER.get(row.certainty or "", 2), -row.page_count),
     )
 
 
@@ -112,7 +114,7 @@ def _status_name(status: str) -> str:
 
 
 def _status_tone(status: str) -> str:
-    return "doubt" if status in _TURNED_AWAY else _STATUS_TONES.get(status[0], "plain")
+    return "doubt" if status in _ACCESS_DENIED else _STATUS_TONES.get(status[0], "plain")
 
 
 def _trend_bars(report: Report) -> list[Bar]:

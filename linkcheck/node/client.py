@@ -14,10 +14,10 @@ from linkcheck import __version__
 from linkcheck.core.errors import ScanError
 from linkcheck.node import wire
 
-PATIENCE_SECONDS = 6 * 3600
-_PATIENCE_FOR_CLAIM = 60  # nothing is lost if this fails
+_RETRY_SECONDS = 6 * 3600
+_CLAIM_RETRY_SECONDS = 60  # nothing is lost if this fails
 _TIMEOUT_SECONDS = 60
-_MAY_PASS = (404, 408, 429)  # a proxy may answer so for an application that is down
+_TRANSIENT_STATUSES = (404, 408, 429)  # a proxy may answer so for an application that is down
 
 logger = logging.getLogger("linkcheck")
 
@@ -35,7 +35,7 @@ class Client:
 
     def claim(self) -> dict[str, Any]:
         """Claims the lease, and returns the job's options."""
-        return dict(self.ask("claim", wire.pack({"version": __version__}), _PATIENCE_FOR_CLAIM))
+        return dict(self.ask("claim", wire.pack({"version": __version__}), _CLAIM_RETRY_SECONDS))
 
     def stored_batches(self) -> Iterator[Any]:
         """Downloads the batches from which the site's store is rebuilt."""
@@ -44,7 +44,7 @@ class Client:
             yield from (wire.unpack(b64decode(packed)) for _, packed in batches)
             last = batches[-1][0]
 
-    def ask(self, path: str, body: bytes | None = None, timeouts: float = PATIENCE_SECONDS) -> Any:
+    def ask(self, path: str, body: bytes | None = None, retry_seconds: float = _RETRY_SECONDS) -> Any:
         """Sends a request, retrying transient failures. Raises LeaseLostError."""
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/octet-stream"}
         began, pause = time.monotonic(), 0.25
@@ -55,9 +55,13 @@ class Client:
                 ) as reply:
                     return wire.unpack(reply.read())
             except (OSError, HTTPException) as error:
-                if isinstance(error, HTTPError) and error.code < 500 and error.code not in _MAY_PASS:
+                if (
+                    isinstance(error, HTTPError)
+                    and error.code < 500
+                    and error.code not in _TRANSIENT_STATUSES
+                ):
                     raise LeaseLostError(f"The application has ended this job ({error}).") from None
-                if time.monotonic() - began > timeouts:
+                if time.monotonic() - began > retry_seconds:
                     raise LeaseLostError(f"The application cannot be reached ({error}).") from None
                 if pause < 1:
                     logger.warning("The application cannot be reached (%s): trying again.", error)

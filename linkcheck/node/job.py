@@ -84,10 +84,10 @@ class _Job:
         def send(attempt: Attempt) -> None:
             self._last_batch = (Kind.ATTEMPT, asdict(attempt))
 
-        def objection_to_site(home: str) -> str:
+        def why_not_measured(home: str) -> str:
             return str(self._client.ask("site", wire.pack(home)))
 
-        job = RankingJob(Attempt.of(orders["attempt"]), objection_to_site, send)
+        job = RankingJob(Attempt.of(orders["attempt"]), why_not_measured, send)
         run_ranking_jobs(process, [(Options.parse(orders["options"]), job)], self._attach)
 
     def _attach(self, crawler: Crawler) -> None:

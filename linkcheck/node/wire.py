@@ -26,5 +26,5 @@ def pack(value: Any) -> bytes:
     return zlib.compress(json.dumps(value, separators=(",", ":"), check_circular=False).encode(), 1)
 
 
-def unpack(packed: bytes | memoryview, mend: Callable[[str], str] = str) -> Any:
-    return json.loads(mend(zlib.decompress(packed).decode()))
+def unpack(packed: bytes | memoryview, sanitise: Callable[[str], str] = str) -> Any:
+    return json.loads(sanitise(zlib.decompress(packed).decode()))

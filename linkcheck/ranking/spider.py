@@ -99,8 +99,8 @@ class SampleSpider(SiteSpider):
         text = self.scan.store.documents.text_of(home)
         if (text and text.for_sale) or (site != urls.site_of(start) and landings.is_domain_market(home)):
             raise StartError(start, "the domain is parked or for sale", "leave it out")
-        if site != urls.site_of(start) and (objection := self._ranking_job.objection_to_site(home)):
-            raise StartError(start, f"it leads to {site}, {objection}", "leave it out")
+        if site != urls.site_of(start) and (reason := self._ranking_job.objection_to_site(home)):
+            raise StartError(start, f"it leads to {site}, {reason}", "leave it out")
 
     def _draw_pages(self, home: str) -> list[str]:
         linked = [url for url, is_page in self._links[home].items() if is_page and url != home]
@@ -110,7 +110,7 @@ class SampleSpider(SiteSpider):
         read = [home, *(self._chain_of(url).final_url for url in pages)]
         holders = {url: page for page in reversed(read) for url in self._links.get(page, ())}
         drawn = method.draw(filter(self._robots.allows, holders), method.ADDRESSES)
-        is_whole = not any(_may_pass(decision) for _, decision in self._decide(pages))
+        is_whole = not any(_is_transient(decision) for _, decision in self._decide(pages))
         shown = {home: method.home_of(home)}
         addresses = {url: shown.get(holders[url], holders[url]) for url in drawn}
         return Sample(method.VERSION, shown[home], addresses, is_whole)
@@ -184,7 +184,7 @@ def _icons_of(document: Document) -> Iterable[str]:
                 yield url or _INLINE
 
 
-def _may_pass(decision: Decision) -> bool:
+def _is_transient(decision: Decision) -> bool:
     verdict = decision.verdict
-    is_passing = verdict and (verdict.certainty == "temporary" or verdict.reason == "rate_limited")
-    return bool(is_passing) or decision.not_checked in ("limit", "offline")
+    is_temporary = verdict and (verdict.certainty == "temporary" or verdict.reason == "rate_limited")
+    return bool(is_temporary) or decision.not_checked in ("limit", "offline")

@@ -131,7 +131,7 @@ class ReportBuilder:
         if row.pages or row.reason == "unreadable":
             listing = rows.listing_of(row, decision.verdict.listing)
             self._changes.date(row, listing)
-            self._weigh(row, listing)
+            self._decide_failure(row, listing)
             row.suggestion = self._suggestions.of(
                 address, decision, row.first_seen or "", self._spelling
             ).as_field()
@@ -139,7 +139,7 @@ class ReportBuilder:
             self._moves += row.suggestion["action"] == "move"
             self._findings.add_row(listing, row)
 
-    def _weigh(self, row: Row, listing: Listing) -> None:
+    def _decide_failure(self, row: Row, listing: Listing) -> None:
         is_new = self._changes.is_news(row, listing)
         row.fails = fails(self._options.fail_on, listing, row.certainty or "", row.internal, is_new)
         if self._baseline and listing in FOUR_LISTS:

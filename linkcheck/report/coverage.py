@@ -34,8 +34,8 @@ _NOT_LIMITS = {
         RESUME,
     ),
 }
-_WEIGHTIEST_FIRST = ("interrupted", "offline", "blocked", "deadline", *_LIMITS, "unread")
-_SPOIL_A_DOCUMENT = frozenset(
+_CAUSES_BY_PRIORITY = ("interrupted", "offline", "blocked", "deadline", *_LIMITS, "unread")
+_MAKE_UNREADABLE = frozenset(
     {
         Fault.CUT_OFF,
         Fault.TOO_LARGE,
@@ -83,20 +83,23 @@ def unread(store: Store, scope: Scope) -> dict[str, Result]:
     A page that answers with an error is a broken link, and has no links to read.
     """
     found = {}
-    made_up = follow(f"{scope.root}{store.scan.made_up_name}", store.addresses.result_of).result
+    probe_result = follow(f"{scope.root}{store.scan.made_up_name}", store.addresses.result_of).result
     for address, result in store.addresses.failed_documents():
         if scope.excludes(address.url):
             continue
-        is_spoilt = result.fault in _SPOIL_A_DOCUMENT
+        is_unread = result.fault in _MAKE_UNREADABLE
         if address.needs & Need.SITEMAP:
             # /sitemap.xml is a guess, and some sites answer every missing address with an error.
-            is_missing = made_up and (made_up.status, made_up.fault) == (result.status, result.fault)
+            is_missing = probe_result and (probe_result.status, probe_result.fault) == (
+                result.status,
+                result.fault,
+            )
             is_failing = result.suggests_overload or result.is_blocked or result.fault in TRANSIENT
-            is_spoilt |= is_failing and bool(address.needs & Need.LINKED or not is_missing)
+            is_unread |= is_failing and bool(address.needs & Need.LINKED or not is_missing)
         else:
-            is_spoilt &= bool(scope.reading(result.url, address.needs) & (Need.PAGE | Need.STYLESHEET))
-            is_spoilt &= bool(result.read_for or not content.names_a_file(result.url))
-        if is_spoilt:
+            is_unread &= bool(scope.reading(result.url, address.needs) & (Need.PAGE | Need.STYLESHEET))
+            is_unread &= bool(result.read_for or not content.names_a_file(result.url))
+        if is_unread:
             found[address.url] = result
     return found
 
@@ -117,7 +120,7 @@ def causes(store: Store, scope: Scope, stopped_by: str | None, offline: bool) ->
         found.add("blocked")
     if unread(store, scope) or store.scan.progress.unread_robots:
         found.add("unread")
-    return [str(cause) for cause in _WEIGHTIEST_FIRST if cause in found] or _unexplained(store)
+    return [str(cause) for cause in _CAUSES_BY_PRIORITY if cause in found] or _unexplained(store)
 
 
 def _unexplained(store: Store) -> list[str]:

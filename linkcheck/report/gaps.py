@@ -37,8 +37,8 @@ class Gaps:
             is_on_its_host = address.url.startswith(self._home)
             self._beside_the_site += is_on_its_host and not self._scope.external
         elif address.needs & Need.PAGE:
-            is_in_doubt = decision.verdict and decision.verdict.certainty in ("unknown", "temporary")
-            if is_in_doubt or decision.not_checked not in (None, Skip.UNSAFE):
+            is_uncertain = decision.verdict and decision.verdict.certainty in ("unknown", "temporary")
+            if is_uncertain or decision.not_checked not in (None, Skip.UNSAFE):
                 self.saw_every_link = False
 
     def added_to(self, notes: list[str], spelling: Spelling) -> list[str]:

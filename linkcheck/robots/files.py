@@ -24,8 +24,8 @@ class RobotsFiles:
             async with self._locks[origin]:
                 if self._good_until[origin] < monotonic():
                     found = self._known[origin] = await _download(origin, crawler)
-                    may_pass = isinstance(found, Result) and found.fault in TRANSIENT
-                    self._good_until[origin] = monotonic() + 0.5 if may_pass else math.inf
+                    is_transient = isinstance(found, Result) and found.fault in TRANSIENT
+                    self._good_until[origin] = monotonic() + 0.5 if is_transient else math.inf
         return self._known[origin]
 
     def troubles(self) -> dict[str, str]:

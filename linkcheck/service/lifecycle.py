@@ -10,7 +10,7 @@ from django.utils import timezone
 from linkcheck.formats.view import counted
 from linkcheck.service.models import Job, Limits, Project, Scan, Usage
 
-_SHAPE_THE_FACTS = ("start", "site_url", "fragments", "inspect", "render")  # a resumed scan keeps these
+_FIXED_ON_RESUME = ("start", "site_url", "fragments", "inspect", "render")  # a resumed scan keeps these
 
 
 class NotAllowedError(Exception):
@@ -56,10 +56,10 @@ def cancel(scan: Job) -> None:
 
 
 def can_resume(scan: Scan) -> bool:
-    return _objection_to_resuming(scan) is None
+    return _resume_error(scan) is None
 
 
-def _objection_to_resuming(scan: Scan) -> NotAllowedError | None:
+def _resume_error(scan: Scan) -> NotAllowedError | None:
     is_unfinished = not scan.is_active and scan.has_facts and not (scan.report and scan.report.is_complete)
     # Only the latest scan's facts are kept.
     later = Scan.objects.filter(project=scan.project_id, pk__gt=scan.pk, has_facts=True)
@@ -79,12 +79,12 @@ def resume(scan: Scan) -> None:
     """Queues an unfinished scan again, under the project's current limits. Raises NotAllowedError."""
     _charge(scan.project)
     scan.refresh_from_db()
-    if objection := _objection_to_resuming(scan):
-        raise objection
+    if error := _resume_error(scan):
+        raise error
     options = {
-        name: value for name, value in new_scan(scan.project).options.items() if name not in _SHAPE_THE_FACTS
+        name: value for name, value in new_scan(scan.project).options.items() if name not in _FIXED_ON_RESUME
     }
-    options |= {name: value for name, value in scan.options.items() if name in _SHAPE_THE_FACTS}
+    options |= {name: value for name, value in scan.options.items() if name in _FIXED_ON_RESUME}
     scan.options, scan.state, scan.queued_at = options, Job.State.QUEUED, timezone.now()
     scan.error, scan.losses, scan.cancelled_at, scan.ended_at = "", 0, None, None
     scan.save()

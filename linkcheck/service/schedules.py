@@ -46,8 +46,8 @@ def _queue(project: Project) -> str:
     """Queues a scheduled scan. Returns why it could not, or ""."""
     try:
         lifecycle.start(project)
-    except lifecycle.OverLimitError as refusal:
-        return str(refusal)
+    except lifecycle.OverLimitError as error:
+        return str(error)
     except lifecycle.NotAllowedError:
         pass  # a scan is under way, and counts as this one
     return ""

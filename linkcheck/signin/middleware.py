@@ -26,11 +26,11 @@ class SignIn(ExchangeMiddleware):
 
     async def process_exchange(self, request: Request, state: RequestState, exchange: Exchange) -> None:
         """Skips an anonymous request that is denied: that is neither a finding nor a sign of a firewall."""
-        if state.anonymous and not state.needs & Need.BROWSER and self._turns_away(exchange.result):
+        if state.anonymous and not state.needs & Need.BROWSER and self._denies_access(exchange.result):
             raise SkippedError(Skip.NEEDS_SIGN_IN)
         return
 
-    def _turns_away(self, result: Result) -> bool:
+    def _denies_access(self, result: Result) -> bool:
         if is_sign_in(result.url):  # a redirect to it may show that the session has ended
             return False
         if result.location and result.status not in (301, 308):

@@ -53,7 +53,7 @@ class Trust:
         if needs & Need.LOADED:
             return True
         query = [pair for pair in urls.query_of(url) if not _is_inert(*pair)]
-        if admin_area_of(url) or any(_is_a_doubtful_route(url, value) for _, value in query):
+        if admin_area_of(url) or any(_routes_to_an_action(url, value) for _, value in query):
             return False
         if query and shape_of(url) in self._shapes:
             return True
@@ -141,7 +141,7 @@ def _is_inert(name: str, value: str) -> bool:
     return bool(_TRACKING.fullmatch(name) or (_PAGING.fullmatch(name) and value.isdecimal()))
 
 
-def _is_a_doubtful_route(url: str, value: str) -> bool:
+def _routes_to_an_action(url: str, value: str) -> bool:
     """Whether a parameter routes to an action or an admin area, as in ?page=delete or ?q=admin/cache."""
     if not (value.isalpha() or "/" in value):
         return False

@@ -83,8 +83,8 @@ class Soft404Detector:
         result = follow(
             self.root(url) + self._store.scan.made_up_name, self._store.addresses.result_of
         ).result
-        may_pass = result and (result.is_blocked or result.status == 503 or result.fault in TRANSIENT)
-        verdict = verdicts.of_result(result) if result and may_pass else None
+        is_transient = result and (result.is_blocked or result.status == 503 or result.fault in TRANSIENT)
+        verdict = verdicts.of_result(result) if result and is_transient else None
         return verdict.message if verdict else None
 
     def root(self, url: str) -> str:

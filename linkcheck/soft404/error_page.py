@@ -27,16 +27,18 @@ class Likeness(Enum):
 class ErrorPage:
     """What a site shows with status 200 for an address that does not exist."""
 
-    def __init__(self, made_up_name: str, url: str, probe: PageText, home: PageText | None) -> None:
+    def __init__(self, probe_name: str, url: str, probe: PageText, home: PageText | None) -> None:
         """`url` is where the probe ended."""
         self._url = url
         self._probe = probe
         self._home = home and _HomePage.shown_by(url, probe, home)
         self.is_like_home = self._home is not None
-        self._menus = {"", *map(_steady, _all_lines(home) if home else ())}
-        self._probe_lines = set(map(_steady, _all_lines(probe)))
-        self._expected = {_steady(_without(line, {made_up_name})) for line in _all_lines(probe)} - self._menus
-        self._headline = (_steady(probe.title), _steady(probe.heading))
+        self._menus = {"", *map(_normalised, _all_lines(home) if home else ())}
+        self._probe_lines = set(map(_normalised, _all_lines(probe)))
+        self._expected = {
+            _normalised(_without(line, {probe_name})) for line in _all_lines(probe)
+        } - self._menus
+        self._headline = (_normalised(probe.title), _normalised(probe.heading))
 
     def likeness(self, url: str, page: PageText) -> Likeness:
         if url == self._url or is_home(url):
@@ -74,7 +76,7 @@ class ErrorPage:
     def _differs_only_in_detail(self, page: PageText, found: set[str]) -> bool:
         """Whether the page is the error page with small changes, such as a tip of the day."""
         probe, expected = self._probe, self._expected
-        if self._headline != (_steady(page.title), _steady(page.heading)) or expected.isdisjoint(
+        if self._headline != (_normalised(page.title), _normalised(page.heading)) or expected.isdisjoint(
             self._headline
         ):
             return False
@@ -94,10 +96,10 @@ class ErrorPage:
         echoes = {path.lower(), unquote(path).lower(), last_segment(url).lower()}
         # A page at /news/page must not lose that word from "This page does not exist".
         lines = (
-            line if _steady(line) in self._probe_lines else _without(line, echoes)
+            line if _normalised(line) in self._probe_lines else _without(line, echoes)
             for line in _all_lines(page)
         )
-        return set(map(_steady, lines)) - self._menus
+        return set(map(_normalised, lines)) - self._menus
 
 
 class _HomePage:
@@ -105,7 +107,7 @@ class _HomePage:
 
     def __init__(self, probe_url: str, probe: PageText, home: PageText) -> None:
         self._home = home
-        on_home, on_probe = _steady_lines(home), _steady_lines(probe)
+        on_home, on_probe = _normalised_lines(home), _normalised_lines(probe)
         self._constant = on_home & on_probe
         self._varying = max(_length(on_home - on_probe), _length(on_probe - on_home))
         self._varying_links = self._differing_links(probe_url, probe)
@@ -120,7 +122,7 @@ class _HomePage:
         return page if is_mostly_constant and page._has_its_headline(probe) else None
 
     def is_shown_by(self, url: str, page: PageText) -> bool:
-        lines = _steady_lines(page)
+        lines = _normalised_lines(page)
         return (
             self._has_its_headline(page)
             and _length(self._constant - lines) <= self._varying
@@ -143,8 +145,8 @@ class _HomePage:
         return len(differing - echoes - {link.replace(path, "", 1) for link in echoes})
 
 
-def _steady_lines(page: PageText) -> set[str]:
-    return set(map(_steady, page.lines))
+def _normalised_lines(page: PageText) -> set[str]:
+    return set(map(_normalised, page.lines))
 
 
 def _all_lines(page: PageText) -> list[str]:
@@ -162,7 +164,7 @@ def _without(line: str, echoes: set[str]) -> str:
     return " ".join(word for word in words if word not in dropped)
 
 
-def _steady(line: str) -> str:
+def _normalised(line: str) -> str:
     return " ".join(_WITH_DIGITS.sub("0", line).split())
 
 

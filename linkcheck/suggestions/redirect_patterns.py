@@ -22,8 +22,8 @@ def of_redirect(address: Address, decision: Decision) -> Suggestion:
     chain = decision.chain
     if not chain.permanent:
         return leave("The redirect is temporary.")
-    if objection := objection_to(address, decision):
-        return leave(f"It redirects for good, but {objection}.")
+    if problem := objection_to(address, decision):
+        return leave(f"It redirects for good, but {problem}.")
     if landings.does_a_job(chain.url) and landings.last_segment(chain.url) not in chain.final_url:
         return leave("It seems to do something, such as signing out, before it redirects.")
     statuses = ", then ".join(str(hop.status) for hop in chain.hops)

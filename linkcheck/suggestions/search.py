@@ -88,8 +88,8 @@ class MoveSearch:
                 outcome = leave("It redirects permanently, but the page that it leads to could not be read.")
                 return Search(outcome, [], [landing] if landing else [])
             text = landing
-        if text and (objection := _objection_to_words(chain.final_url, text)):
-            return Search(leave(f"It redirects for good, but to a page that {objection}."), [], [])
+        if text and (problem := _problem_in_text(chain.final_url, text)):
+            return Search(leave(f"It redirects for good, but to a page that {problem}."), [], [])
         return Search(suggestion, [], [])
 
     def _candidates(self, url: str, is_dead: bool, remarks: list[str]) -> Iterator[Candidate]:
@@ -154,8 +154,8 @@ class MoveSearch:
             return decision.missing[0] if decision and decision.missing else Missing(url, reading)
         if decision.verdict and decision.verdict.reason != "redirect":
             return f"does not work ({decision.verdict.message})"
-        if objection := objection_to(old, decision) or self._sign_of_soft_404(decision):
-            return objection
+        if problem := objection_to(old, decision) or self._sign_of_soft_404(decision):
+            return problem
         if decision.chain.permanent:
             url, fragment = decision.chain.final_url, decision.chain.fragment or fragment
         given = "this address" if candidate.url.startswith(url) else f"{candidate.url}, which leads here"
@@ -184,10 +184,10 @@ class MoveSearch:
             return "could not be told from an error page"
         if (likeness := detector.likeness(url, text)) is not Likeness.OTHER:
             return likeness if isinstance(likeness, Missing) else "shows the same as a made-up address does"
-        return _objection_to_words(url, text)
+        return _problem_in_text(url, text)
 
 
-def _objection_to_words(url: str, text: PageText) -> str | None:
+def _problem_in_text(url: str, text: PageText) -> str | None:
     if text.for_sale:
         return "is for sale"
     headline = f"{text.title} {text.heading}".lower()

@@ -102,7 +102,7 @@ function suggestionOf({ action, remedy, newUrl, evidence }) {
 
 function chainOf({ hops, finalUrl, status }) {
   const step = (answer, address) => element("li", element("span.status", String(answer)), " ", address);
-  // A chain that was given up ends at its last redirect, or at an address that was never asked.
+  // A chain that was given up ends at its last redirect, or at an address that was never requested.
   const wasGivenUp = status >= 300 && status < 400;
   const endsAtLastHop = wasGivenUp && finalUrl === hops.at(-1)[0];
   const chain = element(

@@ -53,7 +53,7 @@ function draw({ forPaper = false } = {}) {
   for (const section of sections) {
     const name = section.id;
     if (name in entries) {
-      // Entries have nothing that the filters could ask about.
+      // The filters do not apply to entries.
       const found = filters.length ? [] : matchEntries(entries[name], words);
       matchCount += found.length;
       section.hidden = !found.length;

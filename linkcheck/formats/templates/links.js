@@ -1,7 +1,7 @@
 // Links out of the report. Only web addresses become links.
 
 const LONGEST_LINK_TEXT = 200; // where the scan cuts a link's text
-const UNPUBLISHED = "http://build.localhost/"; // a build folder's made-up address
+const UNPUBLISHED = "http://build.localhost/"; // a build folder's placeholder URL
 
 function linkTo(url, label = siteText(url)) {
   if (!/^https?:\/\//.test(url) || url.startsWith(UNPUBLISHED)) return label;

@@ -22,7 +22,7 @@ function pagedList(selector, items, draw, first) {
   }
 
   button.addEventListener("click", () => {
-    // The keyboard goes on where the new items begin.
+    // Move the keyboard focus to the first new item.
     const [next] = extend(STEP);
     next.tabIndex = -1;
     next.focus({ preventScroll: true });

@@ -20,8 +20,8 @@ def _measure_again(request: HttpRequest, sites: Iterable[RankedSite]) -> list[Ra
     for site in sites:
         try:
             queued.append(measurements.ask(user_of(request), site.record))
-        except NotAllowedError as refusal:
-            messages.warning(request, f"Not queued: {site}. {refusal}")
+        except NotAllowedError as error:
+            messages.warning(request, f"Not queued: {site}. {error}")
     messages.info(request, f"Measurements queued: {len(queued)}.")
     return queued
 

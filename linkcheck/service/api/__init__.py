@@ -38,9 +38,9 @@ _api.add_router("", scans.router, tags=["scans"])
 
 
 @_api.exception_handler(NotAllowedError)
-def _refused(request: HttpRequest, refusal: NotAllowedError) -> HttpResponse:
-    status = 429 if isinstance(refusal, OverLimitError) else 409
-    return _api.create_response(request, {"detail": str(refusal)}, status=status)
+def _not_allowed(request: HttpRequest, error: NotAllowedError) -> HttpResponse:
+    status = 429 if isinstance(error, OverLimitError) else 409
+    return _api.create_response(request, {"detail": str(error)}, status=status)
 
 
 @_api.exception_handler(FieldError)

@@ -1,4 +1,4 @@
-// Draws the rows that the server has chosen with the file's cards, and adds marks and links to the rest.
+// Draws the server's rows with the HTML report's cards, and adds marks and links to further places.
 
 const shown = JSON.parse(document.getElementById("shown").textContent);
 const { rows, entries } = await readFindings();

@@ -72,8 +72,8 @@ def ranking(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             return redirect(_known_or_queued(request, form.cleaned_data["site"]))
-        except NotAllowedError as refusal:
-            form.add_error("site", str(refusal))
+        except NotAllowedError as error:
+            form.add_error("site", str(error))
     listed = RankedSite.objects.filter(is_listed=True)
     paging = Paginator(listed, _SITES_A_PAGE).get_page(request.GET.get("page"))
     entries = _drawn("list.html", entries=list(map(_entry, paging)), pages=reverse("ranking") + "sites/")
@@ -156,8 +156,8 @@ def measure(request: HttpRequest, name: str) -> HttpResponse:
     ranked = _site(name)
     try:
         measurements.ask(user_of(request), ranked.record)
-    except NotAllowedError as refusal:
-        messages.error(request, str(refusal))
+    except NotAllowedError as error:
+        messages.error(request, str(error))
     scheduler.wake()
     return redirect(ranked)
 

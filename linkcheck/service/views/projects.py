@@ -77,8 +77,8 @@ def scan_now(request: HttpRequest, project_id: int) -> HttpResponse:
     project = access.project(request, project_id)
     try:
         scan = lifecycle.start(project)
-    except lifecycle.NotAllowedError as refusal:
-        messages.error(request, str(refusal))
+    except lifecycle.NotAllowedError as error:
+        messages.error(request, str(error))
         return redirect(project)
     scheduler.wake()
     return redirect(scan)

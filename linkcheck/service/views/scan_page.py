@@ -32,8 +32,8 @@ def act(request: HttpRequest, scan_id: int, action: Callable[[Scan], None]) -> H
     scan = access.scan(request, scan_id)
     try:
         action(scan)
-    except lifecycle.NotAllowedError as refusal:
-        messages.error(request, str(refusal))
+    except lifecycle.NotAllowedError as error:
+        messages.error(request, str(error))
     scheduler.wake()
     return redirect(scan)
 
