@@ -31,10 +31,12 @@ def serve(
     data: Data = _DATA,
     slots: Annotated[
         int | None,
-        typer.Option(min=0, max=500, metavar="N", help="Scans at once on this machine. Default: two a core."),
+        typer.Option(
+            min=0, max=500, metavar="N", help="Scans at once on this machine. Default: two per core."
+        ),
     ] = None,
     proxy: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Of the proxy that ends https, if LINKCHECK_URL has that.")
+        str, typer.Option(metavar="ADDRESS", help="The TLS-terminating proxy, if LINKCHECK_URL is https.")
     ] = "127.0.0.1",
 ) -> None:
     from linkcheck.cli import serving
@@ -49,7 +51,7 @@ def node(
         "linkcheck-node"
     ),
     slots: Annotated[
-        int | None, typer.Option(min=1, max=500, metavar="N", help="Scans at once. Default: two a core.")
+        int | None, typer.Option(min=1, max=500, metavar="N", help="Scans at once. Default: two per core.")
     ] = None,
 ) -> None:
     from linkcheck.cli import serving

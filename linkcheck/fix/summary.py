@@ -42,7 +42,7 @@ def files(title: str, reasons: Mapping[PurePosixPath, str], name_of: Namer) -> I
 
 def generated(reasons: Mapping[PurePosixPath, str], name_of: Namer) -> Iterator[str]:
     if reasons:
-        yield "Left alone, as the next build would undo a change. To edit a folder of these, name it itself:"
+        yield "Left alone, as the next build would undo a change. To edit a folder, give it as SOURCE_DIR:"
         listed = sorted(reasons.items(), key=lambda each: (len(each[0].parts), each[0]))
         yield from (f"  {name_of(path)}: {reason}" for path, reason in listed[:_MOST_GENERATED])
         if more := listed[_MOST_GENERATED:]:

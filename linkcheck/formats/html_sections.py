@@ -15,9 +15,9 @@ _LONGEST_TEXT = 300
 _MEANINGS = {
     Listing.BROKEN_LINKS: "Visitors who follow these do not get what the link promises.",
     Listing.BROKEN_IMAGES: "These pictures do not show.",
-    Listing.INTERNAL_REDIRECTS: "These work, but reach your own pages by a detour.",
+    Listing.INTERNAL_REDIRECTS: "These work, but reach your own pages through a redirect.",
     Listing.CHECK_BY_HAND: "The scan could not tell whether these work.",
-    Listing.EXTERNAL_REDIRECTS: "These work, and are no fault. Update them when it suits you.",
+    Listing.EXTERNAL_REDIRECTS: "These work, and are not errors. Update them when it suits you.",
 }
 
 

@@ -167,7 +167,7 @@ def _what_is_unread(store: Store, scope: Scope) -> Message:
     cause = causes[url][0].lower() + causes[url][1:]
     others = f" and {counted(len(causes) - 1, 'more document')}" if len(causes) > 1 else ""
     return Message(
-        f"The scan is incomplete: it could not read {url} ({cause}){others}. When it is mended, go on with ",
+        f"The scan is incomplete: it could not read {url} ({cause}){others}. When it is fixed, go on with ",
         RESUME,
         ", or else leave it out with ",
         Use("exclude"),

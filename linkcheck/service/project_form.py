@@ -48,7 +48,7 @@ def _option_field(name: str, option: Option) -> forms.Field:
     if name == "profile":
         return forms.ChoiceField(choices={each: each for each in PROFILES}, **about)
     if option.repeatable:
-        about["help_text"] += " One a line."
+        about["help_text"] += " One per line."
         return forms.CharField(max_length=20_000, widget=forms.Textarea({"rows": 2}), **about)
     return forms.CharField(max_length=500, widget=forms.TextInput({"placeholder": default_of(name)}), **about)
 
@@ -77,7 +77,7 @@ class ProjectForm(forms.ModelForm):
         "Login", "user:password, for a site behind HTTP authentication.", forms.PasswordInput()
     )
     header = _secret_field(
-        "Headers", "Name: value, one a line. Sent only to this site.", _BlankTextarea({"rows": 2})
+        "Headers", "Name: value, one per line. Sent only to this site.", _BlankTextarea({"rows": 2})
     )
     webhook = _secret_field("Webhook", "An address that gets each alert as JSON.", forms.PasswordInput())
 

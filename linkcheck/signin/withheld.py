@@ -43,7 +43,7 @@ def withheld(store: Store, scope: Scope) -> list[dict[str, Any]]:
 
 def notes(patterns: list[dict[str, Any]]) -> Iterator[Message]:
     for requested, what_happened in (
-        (True, "may not be plain pages, and were asked without the sign-in"),
+        (True, "may not be plain pages, and were requested without the sign-in"),
         (False, "could change something, and were not requested"),
     ):
         if group := [each for each in patterns if each["requested"] is requested]:

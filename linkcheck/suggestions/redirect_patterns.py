@@ -23,7 +23,7 @@ def of_redirect(address: Address, decision: Decision) -> Suggestion:
     if not chain.permanent:
         return leave("The redirect is temporary.")
     if problem := objection_to(address, decision):
-        return leave(f"It redirects for good, but {problem}.")
+        return leave(f"It redirects permanently, but {problem}.")
     if landings.does_a_job(chain.url) and landings.last_segment(chain.url) not in chain.final_url:
         return leave("It seems to do something, such as signing out, before it redirects.")
     statuses = ", then ".join(str(hop.status) for hop in chain.hops)

@@ -89,7 +89,7 @@ class MoveSearch:
                 return Search(outcome, [], [landing] if landing else [])
             text = landing
         if text and (problem := _problem_in_text(chain.final_url, text)):
-            return Search(leave(f"It redirects for good, but to a page that {problem}."), [], [])
+            return Search(leave(f"It redirects permanently, but to a page that {problem}."), [], [])
         return Search(suggestion, [], [])
 
     def _candidates(self, url: str, is_dead: bool, remarks: list[str]) -> Iterator[Candidate]:
@@ -169,7 +169,7 @@ class MoveSearch:
         if landings.is_among(url, self._scope.rules.soft_404s):
             return "your rules name as a soft 404"
         if lands_alike := detector.lands_as_a_made_up_sibling(decision.chain):
-            return lands_alike if isinstance(lands_alike, Missing) else "leads where a made-up address does"
+            return lands_alike if isinstance(lands_alike, Missing) else "leads where a nonexistent URL does"
         if self._scope.is_own(url):
             if result.read_for & Need.PAGE:
                 return None  # it has been compared with the error page already
@@ -183,7 +183,7 @@ class MoveSearch:
         if text is None or detector.trouble(url):
             return "could not be told from an error page"
         if (likeness := detector.likeness(url, text)) is not Likeness.OTHER:
-            return likeness if isinstance(likeness, Missing) else "shows the same as a made-up address does"
+            return likeness if isinstance(likeness, Missing) else "shows the same as a nonexistent URL does"
         return _problem_in_text(url, text)
 
 

@@ -44,5 +44,5 @@ def why_left(verdict: Verdict) -> str:
     if verdict.reason in _NOT_THE_ADDRESS:
         return "Only its author can tell what was meant."
     if verdict.certainty == "temporary":
-        return "The fault may pass."
+        return "The failure may be temporary."
     return "The scan could not tell whether it works."

@@ -101,7 +101,7 @@ _FAULTS = {
     ),
     Fault.LOOP: confirmed("redirect_loop", "Redirects in a circle", _FIX_REDIRECT),
     Fault.TOO_MANY_HOPS: probable("redirect_loop", f"Redirects more than {MAX_HOPS} times", _FIX_REDIRECT),
-    Fault.CUT_OFF: by_hand("unreadable", "The download broke off each time", _UNREAD),
+    Fault.CUT_OFF: by_hand("unreadable", "The download was cut off each time", _UNREAD),
     Fault.TOO_LARGE: by_hand("unreadable", "Too large to read ({detail})", _UNREAD),
     Fault.ENDLESS: by_hand("unreadable", "The download did not end within {detail}", _UNREAD),
     Fault.UNDECODABLE: by_hand("unreadable", "Could not be read ({detail})", _UNREAD),
@@ -122,7 +122,7 @@ _STATUSES = {
     404: confirmed("not_found", "Page not found (404)", REPLACE),
     405: _BLOCKED,
     408: temporary("timeout", "The server timed out (408)", _WAIT),
-    410: confirmed("not_found", "Page removed for good (410)", REPLACE),
+    410: confirmed("not_found", "Page permanently removed (410)", REPLACE),
     418: _BLOCKED,
     429: by_hand("rate_limited", "The server limits the scan's rate (429)", OPEN),
     430: _BLOCKED,  # Shopify's
@@ -138,23 +138,23 @@ SIGN_IN = by_hand(
 )
 NOT_FOUND_ANONYMOUSLY = by_hand(
     "not_found",
-    "Not found when asked without the sign-in",
+    "Not found when requested without the sign-in",
     "It is dead for visitors. Sign in with a browser to see whether it is for members too.",
 )
-LANDS_AS_MADE_UP = probable("soft_404", "Leads to {final_url}, as a made-up address does", REPLACE)
+LANDS_AS_MADE_UP = probable("soft_404", "Leads to {final_url}, as a nonexistent URL does", REPLACE)
 LANDS_AS_NAMED = probable("soft_404", "Leads to {final_url}, which your rules name as a soft 404", REPLACE)
 READS_AS_MADE_UP = probable("soft_404", "Shows the same page as a made-up address does", REPLACE)
-SHOWS_HOME_PAGE = probable("soft_404", "Shows the home page, as a made-up address does", REPLACE)
+SHOWS_HOME_PAGE = probable("soft_404", "Shows the home page, as a nonexistent URL does", REPLACE)
 LANDS_AT_HOME = by_hand(
     "soft_404", "Leads to its site's home page", "The page is probably gone. Look for it on that site."
 )
 APP_SHELL = by_hand(
     "soft_404",
-    "Gets the same app shell as a made-up address, so only JavaScript knows whether it exists",
+    "Gets the same app shell as a nonexistent URL, so only JavaScript knows whether it exists",
     Message("Scan with ", Use("render", True), ", or open it in a browser."),
 )
 HALF_RENDERED = by_hand(
-    "soft_404", "Reads like a made-up address, but was rendered without all the data that it asks for", OPEN
+    "soft_404", "Looks like a soft 404, but was rendered without all the data that it asks for", OPEN
 )
 PARKED = probable("parked", "The domain is parked or for sale", "Link elsewhere, or remove the link.")
 MISSING_FRAGMENT = probable(
@@ -166,7 +166,7 @@ _OWN_MOVED = Verdict(Listing.INTERNAL_REDIRECTS, "confirmed", "redirect", *_MOVE
 _OTHER_MOVED = Verdict(Listing.EXTERNAL_REDIRECTS, "confirmed", "redirect", *_MOVED)
 _OWN_DETOUR = replace(
     _OWN_MOVED,
-    message="Redirects for the time being to {final_url}",
+    message="Redirects temporarily to {final_url}",
     advice="If the redirect is there to stay, link straight to the new address.",
 )
 

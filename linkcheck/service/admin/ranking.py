@@ -41,7 +41,7 @@ class RankedSiteAdmin(ReadOnlyAdmin):
     def measure_again(self, request: HttpRequest, sites: QuerySet[RankedSite]) -> None:
         _measure_again(request, sites.filter(is_removed=False))
 
-    @admin.action(description="Remove these for good", permissions=["delete"])
+    @admin.action(description="Remove these permanently", permissions=["delete"])
     def remove(self, request: HttpRequest, sites: QuerySet[RankedSite]) -> None:
         for site in sites:
             measurements.remove(site)

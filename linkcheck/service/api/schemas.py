@@ -30,7 +30,7 @@ class ProjectIn(BaseModel):
     )
     rules: str = Field("", description="The text of a rules file.")
     login: str = Field("", description="user:password. An empty text removes it, as for header and webhook.")
-    header: str = Field("", description="Name: value, one a line.")
+    header: str = Field("", description="Name: value, one per line.")
     webhook: str = ""
     send_email: bool = False
     schedule: Literal["never", "daily", "weekly"] = "never"

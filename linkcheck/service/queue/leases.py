@@ -16,6 +16,9 @@ from linkcheck.service.models import Job, Lease, Limits, Node, Report, StoreBatc
 from linkcheck.service.ranking import measurements
 
 MOST_LOSSES, MOST_UNCLAIMED = 5, 20
+_NEVER_REPORTED = (
+    "never reported back. Check the node's log, and that it can reach LINKCHECK_URL (or its way back, if set)"
+)
 
 
 def new_expiry() -> datetime:
@@ -96,7 +99,7 @@ def take_back_overdue() -> Iterator[Lease]:
 
 
 def _note_loss(lease: Lease) -> None:
-    what = "stopped reporting" if lease.token_digest else "never reported: check its way back, and its log"
+    what = "stopped reporting" if lease.token_digest else _NEVER_REPORTED
     Node.objects.filter(pk=lease.node_id or 0).update(
         last_loss=f"{timezone.now():%Y-%m-%d %H:%M} UTC: job {lease} {what}.",
         rests_until=timezone.now() if lease.token_digest else new_expiry(),
@@ -112,7 +115,7 @@ def release(lease: Lease) -> None:
     elif job.losses >= MOST_LOSSES:
         fail(lease, f"It stopped responding on a node {MOST_LOSSES} times: ask the operator to see why.")
     elif job.lease_set.filter(token_digest="", granted_at__gte=job.queued_at).count() >= MOST_UNCLAIMED:
-        fail(lease, "No node could take it up: ask the operator to see why.")
+        fail(lease, "No node could start it: ask the operator to see why.")
     else:
         end(lease)
         job.state = Job.State.QUEUED
