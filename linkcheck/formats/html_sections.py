@@ -15,14 +15,14 @@ _LONGEST_TEXT = 300
 _MEANINGS = {
     Listing.BROKEN_LINKS: "Visitors who follow these do not get what the link promises.",
     Listing.BROKEN_IMAGES: "These pictures do not show.",
-    Listing.INTERNAL_REDIRECTS: "These work, but reach your own pages by a detour.",
+    Listing.INTERNAL_REDIRECTS: "These work, but reach your own pages through a redirect.",
     Listing.CHECK_BY_HAND: "The scan could not tell whether these work.",
-    Listing.EXTERNAL_REDIRECTS: "These work, and are no fault. Update them when it suits you.",
+    Listing.EXTERNAL_REDIRECTS: "These work, and are not errors. Update them when it suits you.",
 }
 
 
 class Entry(NamedTuple):
-    """An address with no row. It is never a link: some go unchecked because opening them does something."""
+    """A resolved or unchecked URL. Never shown as a link, since opening some has side effects."""
 
     url: str
     remark: str
@@ -49,7 +49,7 @@ class Section(NamedTuple):
 
 
 def sections_of(report: Report) -> list[Section]:
-    """The four lists, then those of the others that hold anything."""
+    """The four main lists, then any other list that is not empty."""
     sections = [
         Section(
             listing,

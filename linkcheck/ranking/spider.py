@@ -42,7 +42,7 @@ class SampleSpider(SiteSpider):
         return iter(())
 
     def before_recording(self, checked: Checked) -> None:
-        """A page's links go to the sample, and not to the frontier."""
+        """Diverts a page's links from the frontier to the sample."""
         if document := checked.document:
             self._links[document.url] = dict(self._own_links(document))
             self._icons[document.url] = list(_icons_of(document))
@@ -94,13 +94,13 @@ class SampleSpider(SiteSpider):
         attempt.error = ""
 
     def _require_the_site(self, home: str) -> None:
-        """Raises StartError."""
+        """Raises StartError if the home page is parked, or on another site that must not be measured."""
         start, site = self.scan.options.start.url, urls.site_of(home)
         text = self.scan.store.documents.text_of(home)
         if (text and text.for_sale) or (site != urls.site_of(start) and landings.is_domain_market(home)):
             raise StartError(start, "the domain is parked or for sale", "leave it out")
-        if site != urls.site_of(start) and (objection := self._ranking_job.objection_to_site(home)):
-            raise StartError(start, f"it leads to {site}, {objection}", "leave it out")
+        if site != urls.site_of(start) and (reason := self._ranking_job.objection_to_site(home)):
+            raise StartError(start, f"it leads to {site}, {reason}", "leave it out")
 
     def _draw_pages(self, home: str) -> list[str]:
         linked = [url for url, is_page in self._links[home].items() if is_page and url != home]
@@ -110,13 +110,13 @@ class SampleSpider(SiteSpider):
         read = [home, *(self._chain_of(url).final_url for url in pages)]
         holders = {url: page for page in reversed(read) for url in self._links.get(page, ())}
         drawn = method.draw(filter(self._robots.allows, holders), method.ADDRESSES)
-        is_whole = not any(_may_pass(decision) for _, decision in self._decide(pages))
+        is_whole = not any(_is_transient(decision) for _, decision in self._decide(pages))
         shown = {home: method.home_of(home)}
         addresses = {url: shown.get(holders[url], holders[url]) for url in drawn}
         return Sample(method.VERSION, shown[home], addresses, is_whole)
 
     def _extras(self, home: str) -> dict[str, list[str]]:
-        """Where its sitemap and its icon may be."""
+        """The URLs where the site's sitemap and icon may be."""
         origin, sitemaps = urls.origin_of(home), []
         for named in self._robots.sitemaps:
             with suppress(ValueError):
@@ -127,13 +127,13 @@ class SampleSpider(SiteSpider):
         }
 
     def _exists(self, url: str) -> bool:
-        """One that is in the page itself, or on another host, is taken on trust."""
+        """Whether a sitemap or icon exists. One that is inline, or on another host, is assumed to."""
         if url == _INLINE or not self.scan.scope.is_own((chain := self._chain_of(url)).final_url):
             return True
         return bool(chain.result and chain.result.works and not content.is_html(chain.result.content_type))
 
     def _check(self, wanted: Iterable[str], needs: int, until: float) -> Iterator[None]:
-        """`until` is a share of the deadline, after which no more requests begin."""
+        """Checks the URLs. No request begins after `until`, a fraction of the deadline."""
         frontier = self.scan.frontier
         for url in wanted:
             frontier.want(url, needs, depth=1)
@@ -184,7 +184,7 @@ def _icons_of(document: Document) -> Iterable[str]:
                 yield url or _INLINE
 
 
-def _may_pass(decision: Decision) -> bool:
+def _is_transient(decision: Decision) -> bool:
     verdict = decision.verdict
-    is_passing = verdict and (verdict.certainty == "temporary" or verdict.reason == "rate_limited")
-    return bool(is_passing) or decision.not_checked in ("limit", "offline")
+    is_temporary = verdict and (verdict.certainty == "temporary" or verdict.reason == "rate_limited")
+    return bool(is_temporary) or decision.not_checked in ("limit", "offline")

@@ -1,4 +1,4 @@
-"""Whether a scan is complete and, if not, why and how to go on."""
+"""Whether a scan is complete and, if not, why and how to resume it."""
 
 from collections.abc import Iterator
 
@@ -34,8 +34,8 @@ _NOT_LIMITS = {
         RESUME,
     ),
 }
-_WEIGHTIEST_FIRST = ("interrupted", "offline", "blocked", "deadline", *_LIMITS, "unread")
-_SPOIL_A_DOCUMENT = frozenset(
+_CAUSES_BY_PRIORITY = ("interrupted", "offline", "blocked", "deadline", *_LIMITS, "unread")
+_MAKE_UNREADABLE = frozenset(
     {
         Fault.CUT_OFF,
         Fault.TOO_LARGE,
@@ -50,7 +50,7 @@ _SPOIL_A_DOCUMENT = frozenset(
 
 
 def is_offline(store: Store, scope: Scope) -> bool:
-    """Several other hosts were tried, and none could be reached."""
+    """Whether this machine seems offline: several other hosts were tried, and none could be reached."""
     failed = {
         urls.parts_of(url).host for url in store.addresses.failed_with(NO_CONNECTION) if not scope.is_own(url)
     }
@@ -61,7 +61,7 @@ def is_offline(store: Store, scope: Scope) -> bool:
 
 
 def refused(store: Store, scope: Scope) -> Iterator[tuple[Address, Result]]:
-    """The site's addresses that it did not let the scan have."""
+    """The site's addresses that were blocked or throttled."""
     return ((address, result) for address, result in store.addresses.refused() if scope.is_own(result.url))
 
 
@@ -73,30 +73,33 @@ def is_blocked(store: Store, scope: Scope) -> bool:
         if result.fault is Fault.HOST_CLOSED or (holds_links and result.is_blocked):
             return True
         forbidden += holds_links and result.status != 503
-    # A few 403s are a part of the site that is closed. Mostly 403s is a firewall.
+    # A few 403s mean a restricted section. Mostly 403s mean a firewall.
     return forbidden >= max(_MANY, store.documents.page_count())
 
 
 def unread(store: Store, scope: Scope) -> dict[str, Result]:
-    """The site's pages, stylesheets and sitemaps whose links a fault has kept from the scan.
+    """The site's pages, stylesheets and sitemaps whose links could not be read because of a fault.
 
     A page that answers with an error is a broken link, and has no links to read.
     """
     found = {}
-    made_up = follow(f"{scope.root}{store.scan.made_up_name}", store.addresses.result_of).result
+    probe_result = follow(f"{scope.root}{store.scan.made_up_name}", store.addresses.result_of).result
     for address, result in store.addresses.failed_documents():
         if scope.excludes(address.url):
             continue
-        is_spoilt = result.fault in _SPOIL_A_DOCUMENT
+        is_unread = result.fault in _MAKE_UNREADABLE
         if address.needs & Need.SITEMAP:
             # /sitemap.xml is a guess, and some sites answer every missing address with an error.
-            is_missing = made_up and (made_up.status, made_up.fault) == (result.status, result.fault)
+            is_missing = probe_result and (probe_result.status, probe_result.fault) == (
+                result.status,
+                result.fault,
+            )
             is_failing = result.suggests_overload or result.is_blocked or result.fault in TRANSIENT
-            is_spoilt |= is_failing and bool(address.needs & Need.LINKED or not is_missing)
+            is_unread |= is_failing and bool(address.needs & Need.LINKED or not is_missing)
         else:
-            is_spoilt &= bool(scope.reading(result.url, address.needs) & (Need.PAGE | Need.STYLESHEET))
-            is_spoilt &= bool(result.read_for or not content.names_a_file(result.url))
-        if is_spoilt:
+            is_unread &= bool(scope.reading(result.url, address.needs) & (Need.PAGE | Need.STYLESHEET))
+            is_unread &= bool(result.read_for or not content.names_a_file(result.url))
+        if is_unread:
             found[address.url] = result
     return found
 
@@ -109,7 +112,7 @@ def signed_out_of(store: Store, scope: Scope) -> list[str]:
 
 
 def causes(store: Store, scope: Scope, stopped_by: str | None, offline: bool) -> list[str]:
-    """All that cut the scan short."""
+    """Every reason why the scan is incomplete, most important first."""
     found = {stopped_by, *store.addresses.skip_counts()}
     if offline:
         found.add("offline")
@@ -117,11 +120,11 @@ def causes(store: Store, scope: Scope, stopped_by: str | None, offline: bool) ->
         found.add("blocked")
     if unread(store, scope) or store.scan.progress.unread_robots:
         found.add("unread")
-    return [str(cause) for cause in _WEIGHTIEST_FIRST if cause in found] or _unexplained(store)
+    return [str(cause) for cause in _CAUSES_BY_PRIORITY if cause in found] or _unexplained(store)
 
 
 def _unexplained(store: Store) -> list[str]:
-    """A report with addresses that were never reached is not complete, whatever the cause."""
+    """The fallback cause: a scan with unreached addresses is incomplete, whatever the reason."""
     return ["interrupted"] if store.findings.not_checked_counts()["limit"] else []
 
 
@@ -144,7 +147,7 @@ def notes(store: Store, scope: Scope, cut_short_by: list[str], options: Options)
 
 
 def _unanswered(store: Store, scope: Scope) -> Iterator[str]:
-    """What the scan asks of its own accord has no row, but its failure leaves something unchecked."""
+    """Notes on a failed sitemap guess or probe. These have no row, but leave something unchecked."""
     sitemap = follow(f"{scope.root}sitemap.xml", store.addresses.result_of).result
     verdict = sitemap and verdicts.of_result(sitemap)
     if sitemap and verdict and sitemap.is_blocked and sitemap.url not in unread(store, scope):
@@ -164,7 +167,7 @@ def _what_is_unread(store: Store, scope: Scope) -> Message:
     cause = causes[url][0].lower() + causes[url][1:]
     others = f" and {counted(len(causes) - 1, 'more document')}" if len(causes) > 1 else ""
     return Message(
-        f"The scan is incomplete: it could not read {url} ({cause}){others}. When it is mended, go on with ",
+        f"The scan is incomplete: it could not read {url} ({cause}){others}. When it is fixed, go on with ",
         RESUME,
         ", or else leave it out with ",
         Use("exclude"),

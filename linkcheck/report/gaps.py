@@ -1,4 +1,4 @@
-"""Links that even a complete scan may not have seen, as its addresses show them."""
+"""Detects signs that even a complete scan has missed links."""
 
 from linkcheck.core import urls
 from linkcheck.core.advice import (
@@ -37,12 +37,12 @@ class Gaps:
             is_on_its_host = address.url.startswith(self._home)
             self._beside_the_site += is_on_its_host and not self._scope.external
         elif address.needs & Need.PAGE:
-            is_in_doubt = decision.verdict and decision.verdict.certainty in ("unknown", "temporary")
-            if is_in_doubt or decision.not_checked not in (None, Skip.UNSAFE):
+            is_uncertain = decision.verdict and decision.verdict.certainty in ("unknown", "temporary")
+            if is_uncertain or decision.not_checked not in (None, Skip.UNSAFE):
                 self.saw_every_link = False
 
     def added_to(self, notes: list[str], spelling: Spelling) -> list[str]:
-        """`notes` are the scan's others on what it did not cover."""
+        """The scan's other notes on coverage, followed by those on gaps."""
         if self._saw_an_app_shell and not self._renders:
             notes = [*notes, _NEEDS_RENDER.spelled(spelling)]
         self.saw_every_link &= not notes

@@ -19,17 +19,17 @@ class RobotsFiles:
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def of(self, origin: str, crawler: Crawler) -> Robots | Result:
-        """The rules or, if the origin cannot be reached at all, the answer that says why."""
+        """The origin's rules or, if it cannot be reached at all, the result that says why."""
         if self._good_until[origin] < monotonic():
             async with self._locks[origin]:
                 if self._good_until[origin] < monotonic():
                     found = self._known[origin] = await _download(origin, crawler)
-                    may_pass = isinstance(found, Result) and found.fault in TRANSIENT
-                    self._good_until[origin] = monotonic() + 0.5 if may_pass else math.inf
+                    is_transient = isinstance(found, Result) and found.fault in TRANSIENT
+                    self._good_until[origin] = monotonic() + 0.5 if is_transient else math.inf
         return self._known[origin]
 
     def troubles(self) -> dict[str, str]:
-        """The origins that the scan kept out of because their robots.txt could not be read, and why."""
+        """The origins that were not crawled because their robots.txt could not be read, and why."""
         return {
             origin: each.trouble
             for origin, each in self._known.items()

@@ -10,11 +10,11 @@ from django.utils import timezone
 from linkcheck.formats.view import counted
 from linkcheck.service.models import Job, Limits, Project, Scan, Usage
 
-_SHAPE_THE_FACTS = ("start", "site_url", "fragments", "inspect", "render")  # a resumed scan keeps these
+_FIXED_ON_RESUME = ("start", "site_url", "fragments", "inspect", "render")  # a resumed scan keeps these
 
 
 class NotAllowedError(Exception):
-    """The message is for the user."""
+    """An action is not allowed now. The message is for the user."""
 
 
 class OverLimitError(NotAllowedError):
@@ -23,7 +23,7 @@ class OverLimitError(NotAllowedError):
 
 @transaction.atomic
 def start(project: Project) -> Scan:
-    """Raises NotAllowedError."""
+    """Queues a scan. Raises NotAllowedError."""
     _charge(project)
     scan = new_scan(project)
     scan.save()
@@ -45,7 +45,7 @@ def new_scan(project: Project) -> Scan:
 
 @transaction.atomic
 def cancel(scan: Job) -> None:
-    """A running scan stops with a report of what it has. Raises NotAllowedError."""
+    """Cancels a job. A running scan stops with a partial report. Raises NotAllowedError."""
     job = Job.objects.select_for_update().get(pk=scan.pk)
     if not job.is_active:
         raise NotAllowedError("This scan has ended already.")
@@ -56,10 +56,10 @@ def cancel(scan: Job) -> None:
 
 
 def can_resume(scan: Scan) -> bool:
-    return _objection_to_resuming(scan) is None
+    return _resume_error(scan) is None
 
 
-def _objection_to_resuming(scan: Scan) -> NotAllowedError | None:
+def _resume_error(scan: Scan) -> NotAllowedError | None:
     is_unfinished = not scan.is_active and scan.has_facts and not (scan.report and scan.report.is_complete)
     # Only the latest scan's facts are kept.
     later = Scan.objects.filter(project=scan.project_id, pk__gt=scan.pk, has_facts=True)
@@ -76,22 +76,22 @@ def _objection_to_resuming(scan: Scan) -> NotAllowedError | None:
 
 @transaction.atomic
 def resume(scan: Scan) -> None:
-    """Under the project's present limits. Raises NotAllowedError."""
+    """Queues an unfinished scan again, under the project's current limits. Raises NotAllowedError."""
     _charge(scan.project)
     scan.refresh_from_db()
-    if objection := _objection_to_resuming(scan):
-        raise objection
+    if error := _resume_error(scan):
+        raise error
     options = {
-        name: value for name, value in new_scan(scan.project).options.items() if name not in _SHAPE_THE_FACTS
+        name: value for name, value in new_scan(scan.project).options.items() if name not in _FIXED_ON_RESUME
     }
-    options |= {name: value for name, value in scan.options.items() if name in _SHAPE_THE_FACTS}
+    options |= {name: value for name, value in scan.options.items() if name in _FIXED_ON_RESUME}
     scan.options, scan.state, scan.queued_at = options, Job.State.QUEUED, timezone.now()
     scan.error, scan.losses, scan.cancelled_at, scan.ended_at = "", 0, None, None
     scan.save()
 
 
 def used_up(scan: Scan, summary: dict[str, Any]) -> str:
-    """A sentence, if the scan has read all the pages that its owner may."""
+    """A message if the scan has reached its owner's page limit, or else ""."""
     limit = Limits.of(scan.project.owner).pages_a_scan
     has_read_all = limit and summary["stats"]["pages_read"] >= limit
     return (
@@ -102,7 +102,7 @@ def used_up(scan: Scan, summary: dict[str, Any]) -> str:
 
 
 def _charge(project: Project) -> None:
-    """The owner stays locked, so that two requests cannot both take the last scan of the day."""
+    """Counts a scan against the daily limit. Locks the owner, so two requests cannot both take the last."""
     owner = User.objects.select_for_update(no_key=True).get(pk=project.owner_id)
     if Scan.objects.filter(project=project, state__in=Job.ACTIVE).exists():
         raise NotAllowedError("This site has a scan under way.")

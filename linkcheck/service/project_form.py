@@ -28,7 +28,7 @@ _PLAIN_FIELDS = ("start", "name", "schedule", "weekday", "time", "time_zone", "s
 
 
 def user_options() -> dict[str, Option]:
-    """All but the start and the secrets, which have fields of their own."""
+    """The options that users may set, except the start and the secrets, which have their own fields."""
     left_out = {"start", "header"} | (set() if settings.ALLOW_RENDER else {"render"})
     return {name: option for name, option in OPTIONS.items() if not option.local and name not in left_out}
 
@@ -48,7 +48,7 @@ def _option_field(name: str, option: Option) -> forms.Field:
     if name == "profile":
         return forms.ChoiceField(choices={each: each for each in PROFILES}, **about)
     if option.repeatable:
-        about["help_text"] += " One a line."
+        about["help_text"] += " One per line."
         return forms.CharField(max_length=20_000, widget=forms.Textarea({"rows": 2}), **about)
     return forms.CharField(max_length=500, widget=forms.TextInput({"placeholder": default_of(name)}), **about)
 
@@ -60,7 +60,7 @@ def _secret_field(label: str, help_text: str, widget: forms.Widget) -> forms.Fie
 
 class _BlankTextarea(forms.Textarea):
     def format_value(self, value: Any) -> str:
-        """A secret is never sent back."""
+        """Always empty, so that a secret is never sent back."""
         return ""
 
 
@@ -77,7 +77,7 @@ class ProjectForm(forms.ModelForm):
         "Login", "user:password, for a site behind HTTP authentication.", forms.PasswordInput()
     )
     header = _secret_field(
-        "Headers", "Name: value, one a line. Sent only to this site.", _BlankTextarea({"rows": 2})
+        "Headers", "Name: value, one per line. Sent only to this site.", _BlankTextarea({"rows": 2})
     )
     webhook = _secret_field("Webhook", "An address that gets each alert as JSON.", forms.PasswordInput())
 

@@ -32,7 +32,7 @@ class Candidate(NamedTuple):
 
 class Search(NamedTuple):
     found: Suggestion | None  # a move or, for a link that redirects, why there is none
-    remarks: list[str]  # on what was tried in vain
+    remarks: list[str]  # on the candidates that failed
     missing: list[Missing]  # requests that could give a better result
 
 
@@ -53,7 +53,7 @@ class MoveSearch:
         self.redirects = RedirectPatterns(store, judge)
 
     def has_candidates(self, url: str) -> bool:
-        """Quicker than a verdict, which most dead links are then spared."""
+        """Whether a search could find anything. This is cheaper than a verdict, and rules out most links."""
         return url in self.redirects.suspects or any(self._candidates(url, is_dead=True, remarks=[]))
 
     def search(self, address: Address, decision: Decision) -> Search:
@@ -74,7 +74,7 @@ class MoveSearch:
         return Search(None, remarks, missing)
 
     def _by_redirect(self, address: Address, decision: Decision) -> Search:
-        """A landing place with nothing of the link's name in it may be an error page, so that is read."""
+        """Suggests the redirect's target. One with an unrelated name may be an error page, so it is read."""
         suggestion, chain = of_redirect(address, decision), decision.chain
         if not (suggestion.url and chain.result):
             return Search(suggestion, [], [])
@@ -88,12 +88,12 @@ class MoveSearch:
                 outcome = leave("It redirects permanently, but the page that it leads to could not be read.")
                 return Search(outcome, [], [landing] if landing else [])
             text = landing
-        if text and (objection := _objection_to_words(chain.final_url, text)):
-            return Search(leave(f"It redirects for good, but to a page that {objection}."), [], [])
+        if text and (problem := _problem_in_text(chain.final_url, text)):
+            return Search(leave(f"It redirects permanently, but to a page that {problem}."), [], [])
         return Search(suggestion, [], [])
 
     def _candidates(self, url: str, is_dead: bool, remarks: list[str]) -> Iterator[Candidate]:
-        """The surest first."""
+        """Yields candidate URLs, the most reliable first."""
         yield from islice(self._by_rules(url), _TRIES)
         if not is_dead:
             return
@@ -143,7 +143,7 @@ class MoveSearch:
         return bool(address and self._judge.decide(address).verdict)
 
     def _try(self, old: Address, candidate: Candidate) -> Suggestion | Missing | str:
-        """The move, or what is wrong with the candidate."""
+        """Tests a candidate. Returns the move, a request that is still needed, or what is wrong with it."""
         url, _, fragment = candidate.url.partition("#")
         if self._scope.skip_reason(url, Need.UNLINKED | Need.PAGE):
             return "this scan must not request"
@@ -154,8 +154,8 @@ class MoveSearch:
             return decision.missing[0] if decision and decision.missing else Missing(url, reading)
         if decision.verdict and decision.verdict.reason != "redirect":
             return f"does not work ({decision.verdict.message})"
-        if objection := objection_to(old, decision) or self._sign_of_soft_404(decision):
-            return objection
+        if problem := objection_to(old, decision) or self._sign_of_soft_404(decision):
+            return problem
         if decision.chain.permanent:
             url, fragment = decision.chain.final_url, decision.chain.fragment or fragment
         given = "this address" if candidate.url.startswith(url) else f"{candidate.url}, which leads here"
@@ -163,13 +163,13 @@ class MoveSearch:
         return Suggestion("move", evidence, candidate.basis, url + (f"#{fragment}" if fragment else ""))
 
     def _sign_of_soft_404(self, decision: Decision) -> str | Missing | None:
-        """A made-up candidate is just what a host answers with a soft 404, so its page is always read."""
+        """Why a candidate seems to be a soft 404. Guessed URLs often are, so the page is always read."""
         url, result, detector = decision.chain.final_url, decision.chain.result, self._judge.detector
         assert result
         if landings.is_among(url, self._scope.rules.soft_404s):
             return "your rules name as a soft 404"
         if lands_alike := detector.lands_as_a_made_up_sibling(decision.chain):
-            return lands_alike if isinstance(lands_alike, Missing) else "leads where a made-up address does"
+            return lands_alike if isinstance(lands_alike, Missing) else "leads where a nonexistent URL does"
         if self._scope.is_own(url):
             if result.read_for & Need.PAGE:
                 return None  # it has been compared with the error page already
@@ -183,11 +183,11 @@ class MoveSearch:
         if text is None or detector.trouble(url):
             return "could not be told from an error page"
         if (likeness := detector.likeness(url, text)) is not Likeness.OTHER:
-            return likeness if isinstance(likeness, Missing) else "shows the same as a made-up address does"
-        return _objection_to_words(url, text)
+            return likeness if isinstance(likeness, Missing) else "shows the same as a nonexistent URL does"
+        return _problem_in_text(url, text)
 
 
-def _objection_to_words(url: str, text: PageText) -> str | None:
+def _problem_in_text(url: str, text: PageText) -> str | None:
     if text.for_sale:
         return "is for sale"
     headline = f"{text.title} {text.heading}".lower()

@@ -38,9 +38,9 @@ _api.add_router("", scans.router, tags=["scans"])
 
 
 @_api.exception_handler(NotAllowedError)
-def _refused(request: HttpRequest, refusal: NotAllowedError) -> HttpResponse:
-    status = 429 if isinstance(refusal, OverLimitError) else 409
-    return _api.create_response(request, {"detail": str(refusal)}, status=status)
+def _not_allowed(request: HttpRequest, error: NotAllowedError) -> HttpResponse:
+    status = 429 if isinstance(error, OverLimitError) else 409
+    return _api.create_response(request, {"detail": str(error)}, status=status)
 
 
 @_api.exception_handler(FieldError)
@@ -52,7 +52,7 @@ def _bad_fields(request: HttpRequest, error: FieldError) -> HttpResponse:
 
 @_api.exception_handler(ValidationError)
 def _bad_types(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    """In the same form, and without echoing the input, which may hold a secret."""
+    """Reports type errors like other field errors, without echoing the input, which may hold a secret."""
     fields = {".".join(map(str, each["loc"][2:] or each["loc"][-1:])): [each["msg"]] for each in error.errors}
     return _bad_fields(request, FieldError(fields))
 

@@ -1,4 +1,4 @@
-"""Granting leases, and taking them back."""
+"""Grants and revokes leases."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -16,6 +16,9 @@ from linkcheck.service.models import Job, Lease, Limits, Node, Report, StoreBatc
 from linkcheck.service.ranking import measurements
 
 MOST_LOSSES, MOST_UNCLAIMED = 5, 20
+_NEVER_REPORTED = (
+    "never reported back. Check the node's log, and that it can reach LINKCHECK_URL (or its way back, if set)"
+)
 
 
 def new_expiry() -> datetime:
@@ -34,7 +37,7 @@ def locked(lease_id: UUID) -> Iterator[Lease]:
 
 
 def grant() -> Iterator[Lease]:
-    """To the jobs that have waited longest, as far as slots, sites and users' limits allow."""
+    """Grants leases to the longest-waiting jobs, as far as slots, sites and users' limits allow."""
     in_use = Counter(Lease.objects.filter(has_ended=False).values_list("node", flat=True))
     nodes = [
         node for node in Node.objects.filter(is_enabled=True, rests_until__lte=timezone.now()) if node.is_up
@@ -62,7 +65,7 @@ def grant() -> Iterator[Lease]:
 
 
 def _grant(job_id: int, node: Node) -> Lease | None:
-    """None if the job was cancelled meanwhile, or another scheduler has taken it or its site."""
+    """Leases a job to a node. None if it was cancelled, or another scheduler took it or its site."""
     try:
         with transaction.atomic():
             job = Job.objects.select_for_update().filter(pk=job_id, state=Job.State.QUEUED).first()
@@ -76,12 +79,12 @@ def _grant(job_id: int, node: Node) -> Lease | None:
 
 
 def renew_all() -> None:
-    """After the application was down: nodes had no way to renew them."""
+    """Renews all open leases after downtime, during which nodes could not."""
     Lease.objects.filter(has_ended=False).update(expires_at=new_expiry())
 
 
 def take_back_overdue() -> Iterator[Lease]:
-    """Those that have run out, and those whose job has not obeyed a cancellation or its deadline."""
+    """Revokes expired leases, and those whose job has ignored a cancellation or its deadline."""
     now, open_leases = timezone.now(), Lease.objects.filter(has_ended=False)
     long_ago = now - timedelta(seconds=5 * settings.LEASE_SECONDS)  # a long report may be under way
     overdue = open_leases.filter(expires_at__lt=now) | open_leases.filter(job__cancelled_at__lt=long_ago)
@@ -96,7 +99,7 @@ def take_back_overdue() -> Iterator[Lease]:
 
 
 def _note_loss(lease: Lease) -> None:
-    what = "stopped reporting" if lease.token_digest else "never reported: check its way back, and its log"
+    what = "stopped reporting" if lease.token_digest else _NEVER_REPORTED
     Node.objects.filter(pk=lease.node_id or 0).update(
         last_loss=f"{timezone.now():%Y-%m-%d %H:%M} UTC: job {lease} {what}.",
         rests_until=timezone.now() if lease.token_digest else new_expiry(),
@@ -105,14 +108,14 @@ def _note_loss(lease: Lease) -> None:
 
 
 def release(lease: Lease) -> None:
-    """Its job goes back into the queue, unless it is not wanted or has been lost too often."""
+    """Ends a lease and requeues its job, unless that was cancelled or has been lost too often."""
     job = lease.job
     if job.cancelled_at:
         fail(lease, "")
     elif job.losses >= MOST_LOSSES:
         fail(lease, f"It stopped responding on a node {MOST_LOSSES} times: ask the operator to see why.")
     elif job.lease_set.filter(token_digest="", granted_at__gte=job.queued_at).count() >= MOST_UNCLAIMED:
-        fail(lease, "No node could take it up: ask the operator to see why.")
+        fail(lease, "No node could start it: ask the operator to see why.")
     else:
         end(lease)
         job.state = Job.State.QUEUED

@@ -72,8 +72,8 @@ def ranking(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             return redirect(_known_or_queued(request, form.cleaned_data["site"]))
-        except NotAllowedError as refusal:
-            form.add_error("site", str(refusal))
+        except NotAllowedError as error:
+            form.add_error("site", str(error))
     listed = RankedSite.objects.filter(is_listed=True)
     paging = Paginator(listed, _SITES_A_PAGE).get_page(request.GET.get("page"))
     entries = _drawn("list.html", entries=list(map(_entry, paging)), pages=reverse("ranking") + "sites/")
@@ -156,8 +156,8 @@ def measure(request: HttpRequest, name: str) -> HttpResponse:
     ranked = _site(name)
     try:
         measurements.ask(user_of(request), ranked.record)
-    except NotAllowedError as refusal:
-        messages.error(request, str(refusal))
+    except NotAllowedError as error:
+        messages.error(request, str(error))
     scheduler.wake()
     return redirect(ranked)
 
@@ -176,7 +176,7 @@ def ask_for_review(request: HttpRequest, name: str, kind: Review.Kind) -> HttpRe
 
 
 def _may_send_a_form(request: HttpRequest) -> bool:
-    """They need no account, and one of them makes this server send a request."""
+    """Rate-limits the public forms: they need no account, and one makes this server send a request."""
     key = f"forms:{request.META['REMOTE_ADDR']}"
     cache.add(key, 0, timeout=3600)
     return cache.incr(key) <= _FORMS_AN_HOUR
