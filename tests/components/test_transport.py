@@ -1,0 +1,139 @@
+"""What rests on the internals of Scrapy and aiohttp, and so may break with a new version."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import aiohttp
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scrapy.http import Headers
+
+from linkcheck.transport.aiohttp_internals import MAX_HEAD_BYTES, VettedResolver, open_session
+from linkcheck.transport.responses import headers_from
+
+OK = b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok"
+_NAMES = st.sampled_from([b"ETag", b"etag", b"SET-COOKIE", b"set-cookie", b"x_a1b", b"\xe9"])
+
+
+@given(st.lists(st.tuples(_NAMES, st.binary(max_size=5)), max_size=6))
+def test_headers_from_agrees_with_scrapy(lines):
+    """Only the case of the names may differ, which no look-up shows."""
+    quick, expected = headers_from(lines), Headers(lines)
+    assert (type(quick), len(quick)) == (Headers, len(expected))
+    for name, _ in lines:
+        assert (quick[name], quick.getlist(name.upper())) == (expected[name], expected.getlist(name))
+
+
+class Loopback:
+    """Stands in for GuardedResolver."""
+
+    def vetted(self, host, port):
+        return ["127.0.0.1"]
+
+
+class Server:
+    """Gives its answers in turn, each a list of packets. None closes the connection."""
+
+    def __init__(self, answers):
+        self.answers = list(answers)
+        self.connections = []
+        self.accepted = set()
+
+    async def serve(self, reader, writer):
+        self.connections.append(reader)
+        try:
+            while await reader.readuntil(b"\r\n\r\n"):
+                for packet in self.answers.pop(0):
+                    if packet is None:
+                        return
+                    writer.write(packet)
+                    await asyncio.sleep(0.002)
+        except (asyncio.IncompleteReadError, ConnectionError):
+            pass
+        finally:
+            writer.close()
+
+    async def get(self, host="a.test", method="GET"):
+        async with self.session.request(method, f"http://{host}:{self.port}/") as response:
+            return response.status, await response.read()
+
+
+@asynccontextmanager
+async def serving(*answers, tolerant=False, most_idle=10):
+    server = Server(answers)
+    listener = await asyncio.start_server(server.serve, "127.0.0.1", 0)
+    server.port, server.stop_listening = listener.sockets[0].getsockname()[1], listener.close
+    server.session = open_session(VettedResolver(Loopback()), server.accepted, tolerant, most_idle)
+    async with listener, server.session:
+        yield server
+
+
+@pytest.mark.parametrize(
+    "packets",
+    [
+        [b"HTTP/1.1 200 OK\r\nBad Name: 1\r\nContent-Length: 2\r\n\r\nok"],
+        [b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\nContent-Length: 2\r\n\r\nok and more"],
+        [b"HT", b"TP/1.1 200\nno colon\n", b"\no", b"k", None],
+        [b"HTTP/1.1 103 Hints\r\nno colon\r\n\r\n" + OK],
+    ],
+    ids=["bad name", "two lengths and surplus", "in pieces", "interim"],
+)
+async def test_only_a_tolerant_session_reads_a_sloppy_answer(packets):
+    async with serving(packets, tolerant=True) as server:
+        assert await server.get() == (200, b"ok")
+    async with serving(packets) as server:
+        with pytest.raises(aiohttp.ClientError):
+            await server.get()
+
+
+async def test_a_tolerant_session_ignores_a_body_after_head_and_reuses_no_connection():
+    async with serving([OK], [OK], tolerant=True) as server:
+        assert [await server.get(method="HEAD"), await server.get()] == [(200, b""), (200, b"ok")]
+        assert len(server.connections) == 2
+
+
+@pytest.mark.parametrize(
+    "packet",
+    [b"SSH-2.0-OpenSSH\r\n", b"HTTP/1.1 200 OK\r\nX: " + b"a" * MAX_HEAD_BYTES],
+    ids=["ssh", "endless"],
+)
+async def test_a_tolerant_session_does_not_wait_for_what_is_no_answer(packet):
+    async with serving([packet], tolerant=True) as server:
+        with pytest.raises(aiohttp.ClientResponseError):
+            await server.get()
+
+
+async def test_large_heads_pass_and_neither_bodies_nor_cookies_are_handled():
+    fields = (
+        b"Set-Cookie: a=1\r\nContent-Encoding: gzip\r\nX: " + b"a" * 100_000 + b"\r\n" + b"Y: 1\r\n" * 500
+    )
+    async with serving([OK.replace(b"Content-Length", fields + b"Content-Length")]) as server:
+        assert await server.get() == (200, b"ok")
+        assert len(server.session.cookie_jar) == 0
+
+
+async def test_a_kept_connection_that_fails_is_not_silently_replaced():
+    async with serving([OK], [None], [OK]) as server:
+        await server.get()
+        with pytest.raises(aiohttp.ServerDisconnectedError):
+            await server.get()
+        assert len(server.connections) == 1
+
+
+async def test_only_hosts_that_accept_a_connection_are_collected():
+    async with serving([None]) as server:
+        with pytest.raises(aiohttp.ServerDisconnectedError):
+            await server.get("mute.test")
+        server.stop_listening()
+        with pytest.raises(aiohttp.ClientConnectorError):
+            await server.get("closed.test")
+        assert server.accepted == {("mute.test", server.port)}
+
+
+async def test_the_oldest_idle_connections_are_closed():
+    async with serving(*[[OK]] * 5, most_idle=2) as server:
+        for host in "abcdd":
+            await server.get(f"{host}.test")
+        await asyncio.sleep(0.05)
+        assert [reader.at_eof() for reader in server.connections] == [True, True, False, False]
