@@ -1,0 +1,88 @@
+"""An exception in a user's part must not pass for a clean scan."""
+
+import pytest
+
+from tests.extending.project import add_parts
+
+PARTS = {
+    "Downloader.process_request": """
+        class Downloader:
+            def process_request(self, request):
+                if request.url.endswith("/a"):
+                    1 / 0
+        """,
+    "Downloader.process_response": """
+        class Downloader:
+            def process_response(self, request, response):
+                return 1 / 0 if request.url.endswith("/robots.txt") else response
+        """,
+    "Filter.process_spider_input": """
+        class Filter:
+            def process_spider_input(self, response):
+                if response.url.endswith("/a"):
+                    1 / 0
+        """,
+    "Filter.process_spider_output": """
+        class Filter:
+            async def process_spider_output(self, response, result):
+                async for each in result:
+                    yield each if isinstance(each, Request) else 1 / 0
+        """,
+    "Pipeline.open_spider": "class Pipeline:\n    def open_spider(self): 1 / 0",
+    "Pipeline.process_item": "class Pipeline:\n    def process_item(self, item): 1 / 0",
+    "Pipeline.close_spider": "class Pipeline:\n    def close_spider(self): 1 / 0",
+    "Extension.__init__": "class Extension:\n    def __init__(self): 1 / 0",
+    "Extension.received": """
+        class Extension:
+            @classmethod
+            def from_crawler(cls, crawler):
+                crawler.signals.connect(cls.received, signals.response_received)
+                return cls()
+
+            @staticmethod
+            def received():
+                1 / 0
+        """,
+    "Subclass.start": """
+        class Subclass(SiteSpider):
+            async def start(self):
+                async for request in super().start():
+                    yield request
+                1 / 0
+        """,
+    "Subclass.find_more_links": "class Subclass(SiteSpider):\n    def find_more_links(self, response): 1 / 0",
+    "Subclass.parse": "class Subclass(SiteSpider):\n    def parse(self, response): 1 / 0",
+    "Downloader.for_an_own_request": """
+        class Subclass(SiteSpider):
+            async def parse(self, response):
+                async for request in super().parse(response):
+                    yield request
+                yield response.follow("/own", lambda response: None)
+
+        class Downloader:
+            def process_request(self, request):
+                if request.url.endswith("/own"):
+                    self.for_an_own_request()
+
+            def for_an_own_request(self):
+                1 / 0
+        """,
+}
+ONLY_LOGGED = ("Pipeline.close_spider", "Extension.received", "Downloader.for_an_own_request")
+_XFAIL = pytest.mark.xfail(strict=True, reason="Scrapy only logs it, and the exit status is 0")
+
+
+@pytest.mark.parametrize(
+    "place", [pytest.param(place, marks=[_XFAIL] if place in ONLY_LOGGED else []) for place in PARTS]
+)
+def test_an_exception_ends_the_scan_and_names_its_place(web, scan, place):
+    add_parts(scan, PARTS[place])
+    web.page("/", "/a", "/gone")
+    web.page("/a")
+    process = scan.launch()
+    try:
+        _, stderr = process.communicate(timeout=60)  # Scrapy may log the traceback too
+    finally:
+        process.kill()
+    assert process.returncode == 2
+    assert f"The scan failed in parts.{place} (ZeroDivisionError" in stderr.splitlines()[-1]
