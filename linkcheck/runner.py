@@ -21,6 +21,7 @@ from linkcheck.options import Options
 from linkcheck.ranking.records import Attempt, RankingJob, for_the_public
 from linkcheck.ranking.spider import SampleSpider
 from linkcheck.scan import Front, Scan
+from linkcheck.spiders import scrapy_settings
 from linkcheck.spiders.addon import users_modules
 from linkcheck.transport.descriptors import affordable_connections
 
@@ -46,12 +47,14 @@ def run_scan(
     arguments: Mapping[str, object] | None = None,
 ) -> None:
     """Runs one scan. `arguments` are the spider's, if the front has no options. Raises ScanError."""
+    if not isinstance(process, AsyncCrawlerProcess):
+        is_forced = process.settings.getbool("FORCE_CRAWLER_PROCESS")
+        raise scrapy_settings.refusal("FORCE_CRAWLER_PROCESS" if is_forced else "TWISTED_REACTOR")
     crawler = process.create_crawler(spider)
     prepare(crawler)
     crawl = process.crawl(crawler, _front=replace(front, shows_failure=True), **arguments or {})
     _start(process)
 
-    assert isinstance(crawl, asyncio.Task)
     if not crawl.done() or crawl.cancelled():
         raise ScanError("The scan was stopped before it could write its report: go on with ", RESUME, ".")
     if error := crawl.exception():

@@ -73,7 +73,7 @@ class Scan:
             from linkcheck.suggestions.rules_file import read_rules  # likewise
 
             rules = read_rules(options.rules, options.staging)
-        self.network = Network(options)
+        self.network = Network(options, customisation.sees_responses)
         self.scope = Scope(
             self.network.credentials,
             options.exclude,

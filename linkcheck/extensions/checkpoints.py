@@ -16,12 +16,14 @@ class Checkpoints:
         self._scan = Scan.of(crawler)
         self._stats = crawler.stats
         crawler.signals.connect(self._opened, signals.spider_opened)
+        crawler.signals.connect(self._note_queue, signals.spider_closed)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
     def _opened(self) -> None:
+        self._note_queue()
         asyncio.get_running_loop().call_later(SAVE_SECONDS, self._save)
 
     def _save(self) -> None:
@@ -33,7 +35,6 @@ class Checkpoints:
                 scan.save()
         except Exception as error:
             scan.fail(error)
-        self._note_queue()
         self._opened()
 
     def _note_queue(self) -> None:

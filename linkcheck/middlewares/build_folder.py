@@ -33,7 +33,7 @@ class ServeBuildFolder(ScanMiddleware):
         except OSError as error:
             raise state.fail_unsent(Fault.UNDECODABLE, error.strerror or "I/O error") from None
         exchange.status = exchange.result.status or 0
-        return response_for(request, exchange)
+        return response_for(request, exchange, self.network)
 
     def _serve(self, file: File, exchange: Exchange) -> None:
         result = exchange.result

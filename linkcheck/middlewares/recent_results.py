@@ -31,7 +31,7 @@ class RecentResults(ScanMiddleware):
         if not (state and state.address) or state.cookie_chain or not (exchange := self._find(state)):
             return None
         state.exchange = exchange
-        return response_for(request, exchange)
+        return response_for(request, exchange, self.network)
 
     def _find(self, state: RequestState) -> Exchange | None:
         if state.needs & Need.GET or state.reading & Need.ANCHORS:

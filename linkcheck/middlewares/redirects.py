@@ -126,6 +126,6 @@ def _mark_as_loop(result: Result, cookies: str) -> None:
 
 
 def _request_for(hop: RequestState, earlier: Request) -> Request:
-    """The headers stay behind, since they may be meant for one origin."""
+    """The headers and cookies stay behind, since they may be meant for one origin."""
     meta = {key: value for key, value in earlier.meta.items() if key not in _META_OF_ONE_HOP}
-    return earlier.replace(url=hop.url, headers=None, meta=meta | hop.standard_meta())
+    return earlier.replace(url=hop.url, headers=None, cookies=None, meta=meta | hop.standard_meta())

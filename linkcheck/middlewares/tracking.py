@@ -1,11 +1,13 @@
 """Prepares every request for the other middlewares, and makes it one that a shutdown can cancel."""
 
 from scrapy import Request
+from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, NotSupported
+from scrapy.http.request import NO_CALLBACK
 
 from linkcheck.core import urls
 from linkcheck.core.facts import Need
 from linkcheck.middlewares.base import ScanMiddleware
-from linkcheck.transport.request_state import META_KEY, RequestState, state_of
+from linkcheck.transport.request_state import META_KEY, DownloadError, RequestState, state_of
 
 
 class TrackRequests(ScanMiddleware):
@@ -19,5 +21,14 @@ class TrackRequests(ScanMiddleware):
             request.meta[META_KEY] = RequestState(
                 url, needs, Need.BROWSER, is_foreign=True, fixed_method=True
             )
+            request.meta["download_handler"] = "http"
         elif request.meta.get("download_handler") == "http":
             del request.meta["download_handler"]  # it came with a copy of a response's meta
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        """Fails the scan on an error that no errback will see, and that Scrapy would only log."""
+        is_expected = isinstance(
+            exception, DownloadError | IgnoreRequest | DownloadCancelledError | NotSupported
+        )
+        if request.callback not in (None, NO_CALLBACK) and request.errback is None and not is_expected:
+            self.scan.fail(exception)

@@ -17,4 +17,7 @@ class RowsAfterEarlyClose(ItemPipelineManager):
             # The scraper handles the item in full, and then finds that it has already said that it is idle.
             with suppress(AlreadyCalledError):
                 await self.crawler.engine.scraper.start_itemproc_async(row, response=None)
-        await super().close_spider_async()
+        try:
+            await super().close_spider_async()
+        except Exception as error:  # Scrapy would log it, and exit with success
+            spider.scan.fail(error)

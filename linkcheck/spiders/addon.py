@@ -5,6 +5,7 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 
+from linkcheck.core.errors import ScanError
 from linkcheck.options import Options
 from linkcheck.scan import Customisation, Scan
 from linkcheck.scheduler.resume import restore_limits
@@ -26,6 +27,10 @@ class OpenScan:
             scrapy_settings.as_options(settings) | spider.arguments
         )
         scrapy_settings.require_supported(settings, options, under_scrapyd=spider.is_a_scrapyd_job)
+        if getattr(spider, "allowed_domains", None) or spider.start_urls:
+            raise ScanError(
+                "A scan takes no allowed_domains or start_urls: use the options start, exclude and external."
+            )
         scrapy_settings.apply_options(settings, options)
         if options.render:
             from linkcheck.rendering import launch

@@ -39,9 +39,13 @@ _FIXED: dict[str, Any] = SCAN_COMPONENTS | {
     "RETRY_TIMES": 2,
     "TELNETCONSOLE_ENABLED": False,
     "URLLENGTH_LIMIT": 0,
+    "FORCE_CRAWLER_PROCESS": False,
+    "TWISTED_REACTOR": default_settings.TWISTED_REACTOR,
+    "TWISTED_REACTOR_ENABLED": True,  # without one, Scrapy puts in download handlers that have no guard
 }
 _WHY_REFUSED = {
     r"(TELNETCONSOLE|REMOTE_CONTROL)_\w+": "a scan listens on no port",
+    r"TWISTED_REACTOR\w*|FORCE_CRAWLER_PROCESS": "a scan runs on Scrapy's default reactor",
     r"JOBDIR\w*": "a scan keeps its state in its store, and the option resume goes on from there",
     r"SCHEDULER\w*|DEPTH_(PRIORITY|STATS_VERBOSE)": "a scan has its own scheduler",
     r"(COOKIES|HTTPAUTH)_\w+": "credentials go in the option header or in the start address, "
@@ -100,7 +104,11 @@ def require_supported(settings: BaseSettings, options: Options, under_scrapyd: b
     """Raises ScanError for the first setting that cannot work."""
     for name, why in _problems(settings, options):
         if not (under_scrapyd and name == "JOBDIR"):  # its `jobs_dir` sets that for every job, unasked
-            raise ScanError(f"The setting {name} cannot be used: {why}. Remove it.")
+            raise refusal(name, why)
+
+
+def refusal(name: str, why: str | None = None) -> ScanError:
+    return ScanError(f"The setting {name} cannot be used: {why or why_refused(name)}. Remove it.")
 
 
 def why_refused(name: str) -> str | None:

@@ -56,6 +56,7 @@ class SiteSpider(Spider):
         if not crawler.settings.frozen:  # as in `scrapy shell`, which makes no scan
             scrapy_settings.install(crawler.settings)
             crawler.signals.connect(spider._on_idle, signals.spider_idle)
+            crawler.signals.connect(spider._on_close, signals.spider_closed)  # `closed` is for subclasses
         return spider
 
     @cached_property
@@ -178,7 +179,14 @@ class SiteSpider(Spider):
             self.scan.fail(
                 ScanError("A component has dropped the scan's request for 'data:,': let it through.")
             )
-        if self.scan.failure or not self.scan.started:
+        if not self.scan.started:
+            self.scan.fail(
+                ScanError(
+                    "The start page never reached SiteSpider.parse: a component has dropped its request, "
+                    "or a subclass's parse does not go through super().parse."
+                )
+            )
+        if self.scan.failure:
             raise CloseSpider("failed", error=True)
         if not self._phases_are_over:
             self._scheduler.give_up_on_lost_requests()
@@ -223,7 +231,7 @@ class SiteSpider(Spider):
         except Exception as error:
             scan.fail(error)
 
-    async def closed(self, reason: str) -> None:
+    async def _on_close(self, reason: str) -> None:
         scan = self.scan
         if not scan.started:
             scan.fail(ScanError("The scan was stopped before it had read the start page: run it again."))

@@ -16,6 +16,7 @@ class Exchange:
     status: int = 0  # of the response; the result's may differ, as after a 304
     headers: Headers = field(default_factory=Headers)
     body: bytes = b""
+    deciding_parts: tuple[object, ...] = ()  # of the response, to notice when a middleware changes them
     body_format: Format | None = None  # None if the body was not read
     truncated: bool = False
     stored_document: Document | None = None  # what an earlier scan read, in place of the body

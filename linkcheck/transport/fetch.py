@@ -36,7 +36,7 @@ def exchange_at_end(
     if isinstance(outcome, DownloadError) and state.exchange:
         return state.exchange
     if isinstance(outcome, IgnoreRequest) and not isinstance(outcome, SkippedError):
-        raise SkippedError(Skip.EXCLUDED, "a middleware ignored it")
+        raise SkippedError(Skip.EXCLUDED, f"a middleware has ignored the request for {state.url}")
     raise outcome
 
 

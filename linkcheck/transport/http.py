@@ -10,6 +10,7 @@ from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.utils.python import to_unicode
 from yarl import URL
 
 from linkcheck.core import urls
@@ -73,7 +74,7 @@ class HttpHandler(BaseDownloadHandler):
         self._stats.inc_value("downloader/response_count")
         self._stats.inc_value(f"downloader/response_status_count/{exchange.status}")
         self._stats.inc_value("downloader/response_bytes", len(exchange.body))
-        return responses.response_for(request, exchange)
+        return responses.response_for(request, exchange, self._network)
 
     def _proxy_for(self, request: Request, origin: urls.Parts) -> URL | None:
         if "proxy" not in request.meta:
@@ -129,6 +130,8 @@ class HttpHandler(BaseDownloadHandler):
         for name, values in request.headers.items() if request.headers else ():
             if values:
                 headers[name.decode().title()] = b", ".join(values).decode(errors="replace")
+        if request.cookies:
+            headers["Cookie"] = "; ".join(filter(None, [headers.get("Cookie"), *_cookies_of(request)]))
         if state.anonymous and not state.needs & Need.BROWSER:
             # A user's cookie jar may have picked the session up from a signed-in response.
             headers = {name: value for name, value in headers.items() if name not in _SESSION_HEADERS}
@@ -171,6 +174,15 @@ def _is_the_scans_own(request: Request, state: RequestState) -> bool:
     """Whether the request is still the one for which the scan decided on the credentials."""
     only_reads = request.method in ("GET", "HEAD") or bool(state.needs & Need.BROWSER)
     return request.url == state.url and only_reads and not state.is_foreign
+
+
+def _cookies_of(request: Request) -> list[str]:
+    given = request.cookies
+    pairs = given.items() if isinstance(given, dict) else [(each["name"], each["value"]) for each in given]
+    return [
+        "=".join(to_unicode(part) if isinstance(part, bytes) else str(part) for part in pair)
+        for pair in pairs
+    ]
 
 
 def _parse(url: str) -> tuple[str, urls.Parts]:

@@ -20,8 +20,9 @@ from linkcheck.transport.timeouts import Timeouts
 
 
 class Network:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, has_users_middlewares: bool) -> None:
         self.options = options
+        self.has_users_middlewares = has_users_middlewares  # which may make or change responses
         self.allowance = affordable_connections(options.concurrency)
         self.hosts = Hosts(options.per_host, options.rate)
         self.timeouts = Timeouts()

@@ -16,8 +16,6 @@ from linkcheck.transport.exchange import Exchange
 from linkcheck.transport.network import Network
 from linkcheck.transport.request_state import RequestState
 
-_DECIDING_HEADERS = ("Content-Type", "Location")
-
 
 def new_result(request: Request, state: RequestState) -> Result:
     return Result(
@@ -59,11 +57,13 @@ def _read_redirect(result: Result, header: bytes, network: Network) -> None:
                 result.fault, result.detail = Fault.OTHER_SCHEME, f"{location.partition(':')[0][:20]}:"
 
 
-def response_for(request: Request, exchange: Exchange) -> Response:
+def response_for(request: Request, exchange: Exchange, network: Network) -> Response:
     is_html = exchange.body_format is Format.HTML
     response_class = HtmlResponse if is_html else _class_for(exchange.result.content_type)
     response = response_class(request.url, status=exchange.status, body=exchange.body)
     response.headers = exchange.headers  # the constructor would copy them
+    if network.has_users_middlewares:
+        exchange.deciding_parts = _deciding_parts(response)
     return response
 
 
@@ -81,15 +81,18 @@ def _class_for(content_type: str) -> type[Response]:
 def exchange_for(request: Request, state: RequestState, response: Response, network: Network) -> Exchange:
     """The exchange as the response tells it now: another middleware may have made or changed the response."""
     known = state.exchange
-    if known and known.headers is response.headers and known.status == response.status:
+    if known and not network.has_users_middlewares:
         return known
-    if known and not _has_another_result(known, response):
+    if known and known.deciding_parts == _deciding_parts(response):
         known.headers, known.body = response.headers, response.body
         return known
 
     result = new_result(request, state)
     exchange = state.exchange = Exchange(result, response.status, response.headers, response.body)
+    exchange.deciding_parts = _deciding_parts(response)
     read_head(exchange, network)
+    if isinstance(response, HtmlResponse) and not result.content_type:
+        result.content_type = f"text/html; charset={response.encoding}"
     if known:
         exchange.sent, exchange.sent_at = known.sent, known.sent_at
         result.via, result.duration_ms = known.result.via, known.result.duration_ms
@@ -98,7 +101,5 @@ def exchange_for(request: Request, state: RequestState, response: Response, netw
     return exchange
 
 
-def _has_another_result(known: Exchange, response: Response) -> bool:
-    return known.status != response.status or any(
-        known.headers.getlist(name) != response.headers.getlist(name) for name in _DECIDING_HEADERS
-    )
+def _deciding_parts(response: Response) -> tuple[object, ...]:
+    return response.status, response.headers.get("Content-Type"), response.headers.get("Location")

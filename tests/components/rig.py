@@ -68,11 +68,12 @@ class Rig:
         """The response, as the download handler gives it."""
         state = state_of(request)
         headers = Headers({"Content-Type": "text/html"} | dict(headers))
-        response = responses.HtmlResponse(request.url, status=status, headers=headers, body=body)
-        state.exchange = Exchange(responses.new_result(request, state), sent=True)
+        state.exchange = None
+        made = responses.HtmlResponse(request.url, status=status, headers=headers, body=body)
+        exchange = responses.exchange_for(request, state, made, self.scan.network)
+        exchange.sent = True
         state.times_sent += 1
-        responses.exchange_for(request, state, response, self.scan.network)
-        return response
+        return made
 
     def fail(self, request, fault):
         """The exception, as the download handler raises it."""

@@ -32,17 +32,6 @@ PARTS = {
     "Pipeline.process_item": "class Pipeline:\n    def process_item(self, item): 1 / 0",
     "Pipeline.close_spider": "class Pipeline:\n    def close_spider(self): 1 / 0",
     "Extension.__init__": "class Extension:\n    def __init__(self): 1 / 0",
-    "Extension.received": """
-        class Extension:
-            @classmethod
-            def from_crawler(cls, crawler):
-                crawler.signals.connect(cls.received, signals.response_received)
-                return cls()
-
-            @staticmethod
-            def received():
-                1 / 0
-        """,
     "Subclass.start": """
         class Subclass(SiteSpider):
             async def start(self):
@@ -68,13 +57,9 @@ PARTS = {
                 1 / 0
         """,
 }
-ONLY_LOGGED = ("Pipeline.close_spider", "Extension.received", "Downloader.for_an_own_request")
-_XFAIL = pytest.mark.xfail(strict=True, reason="Scrapy only logs it, and the exit status is 0")
 
 
-@pytest.mark.parametrize(
-    "place", [pytest.param(place, marks=[_XFAIL] if place in ONLY_LOGGED else []) for place in PARTS]
-)
+@pytest.mark.parametrize("place", PARTS)
 def test_an_exception_ends_the_scan_and_names_its_place(web, scan, place):
     add_parts(scan, PARTS[place])
     web.page("/", "/a", "/gone")

@@ -142,7 +142,6 @@ def test_a_scan_listens_on_no_port(web, scan):
     assert noted(scan, "listening") == [0, 1]
 
 
-@pytest.mark.xfail(strict=True, reason="Scrapy replaces the scan's download handler")
 def test_a_scan_without_a_reactor_is_guarded_or_refused(web, make_web, scan):
     """Scrapy then puts in download handlers of its own. No name is used, as they would ask the real DNS."""
     private = make_web()

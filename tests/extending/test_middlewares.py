@@ -86,7 +86,6 @@ def test_responses_that_a_middleware_makes_or_replaces_are_judged(web, scan):
     assert web.methods("/made") == web.methods("/made-gone") == []
 
 
-@pytest.mark.xfail(strict=True, reason="the response's class and encoding are ignored")
 def test_an_html_response_needs_no_content_type(web, scan):
     add_parts(
         scan,
@@ -101,7 +100,6 @@ def test_an_html_response_needs_no_content_type(web, scan):
     assert set(scan().rows) == {web.url("/caf%C3%A9")}
 
 
-@pytest.mark.xfail(strict=True, reason="exchange_for takes the same Headers object for unchanged")
 def test_a_header_that_is_changed_in_place_counts(web, scan):
     add_parts(
         scan,

@@ -31,7 +31,6 @@ DO_NOT_CONCERN_THE_CRAWL = """
     GCS_PROJECT_ID IMAGES_STORE* LOG_* LOGSTATS_INTERVAL MAIL_* MEDIA_* NEWSPIDER_MODULE PERIODIC_LOG_*
     SPIDER_CONTRACTS* SPIDER_LOADER_* SPIDER_MODULES STATSMAILER_RCPTS TEMPLATES_DIR UPLOAD_TIMEOUT
 """
-TRIED_IN_REAL_SCANS = {"FORCE_CRAWLER_PROCESS", "TWISTED_REACTOR", "TWISTED_REACTOR_ENABLED"}
 
 
 def installed(values):
@@ -58,7 +57,7 @@ def is_refused(name):
 def test_each_setting_is_refused_or_known_to_be_harmless():
     patterns = [*WORK.split(), *DO_NOT_CONCERN_THE_CRAWL.split(), *scrapy_settings.AS_OPTIONS]
     harmless = {name for name in NAMES if any(fnmatch(name, pattern) for pattern in patterns)}
-    assert {name for name in NAMES if not is_refused(name)} - TRIED_IN_REAL_SCANS == harmless
+    assert {name for name in NAMES if not is_refused(name)} == harmless
 
 
 def test_the_manuals_table_says_which_are_refused():

@@ -8,8 +8,6 @@ import pytest
 from tests.extending.project import as_words
 from tests.support.web import moved
 
-_ENDS_IN_A_TRACEBACK = pytest.mark.xfail(strict=True, reason="it is not refused, and ends in a traceback")
-
 
 def gaps(visits):
     return [later.time - earlier.time for earlier, later in pairwise(visits)]
@@ -95,10 +93,8 @@ def test_jobdir_is_tolerated_under_scrapyd(web, scan):
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        pytest.param("FORCE_CRAWLER_PROCESS", True, marks=_ENDS_IN_A_TRACEBACK),
-        pytest.param(
-            "TWISTED_REACTOR", "twisted.internet.selectreactor.SelectReactor", marks=_ENDS_IN_A_TRACEBACK
-        ),
+        ("FORCE_CRAWLER_PROCESS", True),
+        ("TWISTED_REACTOR", "twisted.internet.selectreactor.SelectReactor"),
         ("STATS_CLASS", "scrapy.statscollectors.DummyStatsCollector"),
     ],
 )

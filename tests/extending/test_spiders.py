@@ -63,7 +63,6 @@ def test_an_own_request_needs_a_callback(web, scan):
     assert f"The request for {web.url('/own')} is not the scan's, and has no callback" in scan.refused()
 
 
-@pytest.mark.xfail(strict=True, reason="the download handler ignores request.cookies")
 def test_an_own_request_sends_its_cookies(web, scan):
     add_parts(
         scan, OWN_REQUESTS + "        yield response.follow('/own', self.got, cookies={'currency': 'EUR'})"
@@ -75,7 +74,6 @@ def test_an_own_request_sends_its_cookies(web, scan):
     ]
 
 
-@pytest.mark.xfail(strict=True, reason="no download handler is installed for https")
 def test_an_own_request_may_use_https(web, make_web, scan):
     authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("secure.test").configure_cert(context)
@@ -109,7 +107,6 @@ def test_a_subclass_may_close_the_spider(web, scan):
     assert {visit.headers["user-agent"] for visit in web.visits} == {"subclass"}
 
 
-@pytest.mark.xfail(strict=True, reason="it is silently ignored")
 def test_allowed_domains_is_obeyed_or_refused(web, scan):
     add_parts(scan, "class Subclass(SiteSpider):\n    allowed_domains = ['site.test']")
     web.page("/", web.url("other/"))
@@ -117,7 +114,6 @@ def test_allowed_domains_is_obeyed_or_refused(web, scan):
     assert "allowed_domains" in result.stderr or not web.visits_to("other")
 
 
-@pytest.mark.xfail(strict=True, reason="it overrides the method that closes the store")
 def test_a_subclass_may_have_a_closed_method_as_any_spider(web, scan):
     add_parts(scan, "class Subclass(SiteSpider):\n    def closed(self, reason): note('closed', reason)")
     web.page("/")
