@@ -1,14 +1,24 @@
+import compileall
 import os
 import shutil
+import signal
 
 import pytest
 from hypothesis import settings
 
-from tests.support.scanner import Scanner
+from tests.support.scanner import ROOT, Scanner
 from tests.support.web import Web
 
 settings.register_profile("seeded", derandomize=True, max_examples=200, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # A shell starts background jobs with Ctrl-C ignored, and every scan would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if not hasattr(config, "workerinput"):
+        # Under PYTHONDONTWRITEBYTECODE each new process would compile the project again.
+        compileall.compile_dir(ROOT / "linkcheck", quiet=2)
 
 
 @pytest.fixture

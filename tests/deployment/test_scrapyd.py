@@ -8,7 +8,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from tests.support.scanner import environment
+from tests.support.processes import environment
 from tests.support.web import free_port, wait_until
 
 PROGRAMS = Path(sys.executable).parent

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from collections import defaultdict
 
 import pytest
@@ -9,7 +7,7 @@ from linkcheck.core.staging import Staging
 from linkcheck.items import Occurrence, Row, Summary
 from linkcheck.store.store import Store
 from linkcheck.verdicts.table import Listing
-from tests.support.scanner import environment
+from tests.support.processes import environment, run_module
 
 SITE = "https://example.com/"
 
@@ -69,17 +67,9 @@ class Project:
         files = (path for path in self.sources.rglob("*") if path.is_file())
         return {path.relative_to(self.sources).as_posix(): path.read_bytes() for path in files}
 
-    def fix(self, *words, stdout=subprocess.PIPE, **options):
-        command = [sys.executable, "-m", "linkcheck", "fix", "src", "--site", "out", *words]
-        result = subprocess.run(
-            command,
-            cwd=self.folder,
-            env=environment(),
-            stdout=stdout,
-            stderr=subprocess.PIPE,
-            timeout=60,
-            **options,
-        )
+    def fix(self, *words, **options):
+        command = ["linkcheck", "fix", "src", "--site", "out", *words]
+        result = run_module(*command, cwd=self.folder, env=environment(), **options)
         result.stderr = result.stderr.decode()
         assert "internal error" not in result.stderr
         return result

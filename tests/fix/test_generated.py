@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support.scanner import environment
+from tests.support.processes import environment
 from tests.support.web import wait_until
 
 LINK = '<a href="/a">'

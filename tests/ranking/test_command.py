@@ -9,6 +9,12 @@ from linkcheck.runner import RANKING_JOBS_AT_ONCE
 from tests.support.web import Serve, free_port, moved, wait_until
 
 
+@pytest.fixture
+def short_pause(scan):
+    """Shortens the pause between the two passes."""
+    scan.set_constant("linkcheck.ranking.method.PAUSE_SECONDS", 0.2)
+
+
 def site(web, host, *more, healthy=10, html=""):
     web.page(f"{host}/", *(web.page(f"{host}/p{n}") for n in range(healthy)), *more, html=html)
     return web.url(f"{host}/")
@@ -74,7 +80,7 @@ def test_sites_are_scored_side_by_side_and_a_bad_one_stops_nothing(web, scan):
     assert "Method, version 1" in (scan.out / "ranking.html").read_text()
 
 
-def test_results_and_samples_are_reused(web, scan):
+def test_results_and_samples_are_reused(web, scan, short_pause):
     start = site(web, "site", "/gone")
     first = rank(scan, [start])["site"]
 
@@ -96,19 +102,15 @@ def test_results_and_samples_are_reused(web, scan):
     )
 
 
-def test_a_large_site_gives_20_pages_and_200_addresses(web, scan):
+def test_a_large_site_gives_20_pages_and_200_addresses(web, scan, short_pause):
     pages = [web.page(f"/p{n}", *(f"/p{n}/{m}.png" for m in range(20))) for n in range(40)]
     web.page("/", *pages)
     web.otherwise("site", lambda visit: Serve(status=200 if ".png" in visit.url else 404, type="image/png"))
     # The first pass runs out of time, and the rest of the sample is unknown.
-    scan.write(
-        {
-            "fast.py": "from linkcheck.ranking import method\nmethod.FIRST_PASS_UNTIL = 0.04\nimport linkcheck.__main__",
-            "sites.txt": web.home,
-        }
-    )
+    scan.set_constant("linkcheck.ranking.method.FIRST_PASS_UNTIL", 0.04)
+    scan.write({"sites.txt": web.home})
 
-    scan.run("fast", "rank", "sites.txt", "--out", "out")
+    scan.run("linkcheck", "rank", "sites.txt", "--out", "out")
 
     (entry,) = json.loads((scan.out / "ranking.json").read_text())["sites"]
     assert (entry["sample_size"], entry["score"]) == (200, 100)
@@ -137,7 +139,7 @@ def test_ctrl_c_keeps_what_was_measured(web, scan):
     assert [entry["last_attempt"] for entry in entries] == [None, "inconclusive"]
 
 
-def test_names_that_lead_elsewhere(web, scan):
+def test_names_that_lead_elsewhere(web, scan, short_pause):
     main = site(
         web, "main", web.serve("main/out", moved(web.url("other/gone"))), html="<link rel=icon href=data:,>"
     )
@@ -158,7 +160,7 @@ def test_names_that_lead_elsewhere(web, scan):
     assert (ranking["new"]["score"], ranking["old"]["score"]) == (100, None)
 
 
-def test_when_a_sample_is_drawn_anew(web, scan):
+def test_when_a_sample_is_drawn_anew(web, scan, short_pause):
     sessions = iter(range(99))
     for host in ("session", "moving"):
         web.routes[web.url(f"{host}/a")] = web.routes[site(web, host)]

@@ -3,25 +3,15 @@
 import csv
 import json
 import os
-import re
 import subprocess
-import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from tests.support.processes import environment, start_module
+
 ROOT = Path(__file__).parents[2]
 LISTS = ("broken_links", "broken_images", "internal_redirects", "check_by_hand")
-
-
-def environment(**more):
-    """With no settings from outside, and with DNS that stays on this machine."""
-    kept = {
-        name: value
-        for name, value in os.environ.items()
-        if not re.search(r"_proxy$|^(github|linkcheck)_|^no_color$", name.lower())
-    }
-    return kept | {"PYTHONPATH": str(Path(__file__).with_name("fake_dns"))} | more
 
 
 @dataclass
@@ -67,6 +57,8 @@ class Scanner:
         self.out = folder / "out"
         self.defaults = {"start": start, "out": self.out, "allow_networks": "127.0.0.1/32"}
         self.env = environment(SCRAPY_SETTINGS_MODULE="linkcheck.settings")
+        self.fork = True
+        self._setup = ""
 
     def launch(self, *words, **options):
         for name, value in (self.defaults | options).items():
@@ -86,9 +78,9 @@ class Scanner:
             (self.folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
 
     def start(self, module, *words):
-        command = [sys.executable, "-m", module, *map(str, words)]
-        return subprocess.Popen(
-            command, cwd=self.folder, env=self.env, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        pipes = {"text": True, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return start_module(
+            module, *words, cwd=self.folder, env=self.env, setup=self._setup, fork=self.fork, **pipes
         )
 
     def finish(self, process):
@@ -113,8 +105,12 @@ class Scanner:
         assert len(result.stderr.splitlines()) == 1, result.stderr
         return result.stderr
 
+    def set_constant(self, name, value):
+        """Changes `package.module.NAME` in the scan's process. Copies made by `from ... import` stay."""
+        self._setup += f"import {name.rpartition('.')[0]}\n{name} = {value!r}\n"
+
     def patch(self, code):
-        """Run this in the scan's process before it begins, to break something or to shorten a limit."""
+        """Runs this in the scan's process before the spider is imported, so after a real start."""
         (self.folder / "patched.py").write_text(f"from linkcheck.settings import *\n{code}")
         self.env["PYTHONPATH"] += os.pathsep + str(self.folder)
         self.env["SCRAPY_SETTINGS_MODULE"] = "patched"

@@ -6,16 +6,19 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import requests
 
-from tests.support.scanner import environment
+from tests.support.processes import environment, run_module, start_module
 from tests.support.web import free_port, wait_until
 
 PASSWORD = "correct horse battery"
+_CHEAP_PASSWORDS = """
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
+PBKDF2PasswordHasher.iterations = 1
+"""
 _ADD_USER = """
 from django.contrib.auth.models import User
 from linkcheck.service.models import ApiToken
@@ -43,12 +46,18 @@ class _Program:
     """In a process group of its own, so that a test can do to it what happens to a machine."""
 
     process = None
+    setup = ""
 
     def _launch(self, url, *words):
         with self.log.open("a") as log:
-            command = [sys.executable, "-m", "linkcheck", *map(str, words)]
-            self.process = subprocess.Popen(
-                command, env=self.env, stdout=log, stderr=log, start_new_session=True
+            self.process = start_module(
+                "linkcheck",
+                *words,
+                env=self.env,
+                setup=self.setup,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
             )
         wait_until(lambda: self.process.poll() is not None or _answers(url))
         assert self.process.poll() is None, self.log.read_text()
@@ -64,6 +73,8 @@ class _Program:
 
 
 class Service(_Program):
+    setup = _CHEAP_PASSWORDS
+
     def __init__(self, folder, slots=2, **variables):
         self.data, self.log, self.port, self.slots = folder / "data", folder / "serve.log", free_port(), slots
         self.url = f"http://127.0.0.1:{self.port}"
@@ -83,8 +94,9 @@ class Service(_Program):
                 os.killpg(int((self.data / "node/scrapyd.pid").read_text()), signal.SIGKILL)
 
     def manage(self, *words):
-        command = [sys.executable, "-m", "linkcheck", "manage", "--data", self.data, *words]
-        done = subprocess.run(command, env=self.env, capture_output=True, text=True, check=False)
+        done = run_module(
+            "linkcheck", "manage", "--data", self.data, *words, env=self.env, setup=self.setup, text=True
+        )
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
