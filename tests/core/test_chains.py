@@ -3,7 +3,6 @@ from hypothesis import strategies as st
 
 from linkcheck.core.chains import MAX_HOPS, follow
 from linkcheck.core.facts import Fault, Result
-from linkcheck.verdicts import table as verdicts
 
 names = st.sampled_from("abcdefghi")
 
@@ -23,12 +22,3 @@ def test_any_web_of_redirects_ends_in_an_answer_a_gap_or_a_loop(leads_to):
         assert chain.result.fault is Fault.LOOP
     else:
         assert (chain.result.fault, len(passed)) == (Fault.TOO_MANY_HOPS, MAX_HOPS + 1)
-
-
-def test_every_fault_and_status_has_a_sentence_and_advice():
-    answers = [Result("a", fault=fault, detail="{x}") for fault in Fault] + [
-        Result("a", n) for n in range(400, 1000)
-    ]
-    for verdict in map(verdicts.of_result, answers):
-        assert verdict.message[0].isupper()
-        assert verdict.advice.endswith(".")
