@@ -1,4 +1,4 @@
-import itertools
+from collections import Counter
 
 from tests.support.web import Serve
 
@@ -21,11 +21,25 @@ def test_head_where_it_works_and_get_where_it_fails(web, scan):
 
 
 def test_a_get_that_only_tests_stops_at_the_headers(web, scan):
-    endless = Serve(type="audio/mpeg", stream=lambda: itertools.repeat(b"x" * 1000))
-    radio = web.serve("other/radio", lambda visit: Serve(status=405) if visit.method == "HEAD" else endless)
-    web.page("/", radio, web.serve("/download", endless))
+    sent = Counter()
+
+    def endless(visit):
+        def chunks():
+            while True:
+                sent[visit.url] += 1000
+                yield b"x" * 1000
+
+        return Serve(type="audio/mpeg", stream=chunks)
+
+    radio = web.serve(
+        "other/radio", lambda visit: Serve(status=405) if visit.method == "HEAD" else endless(visit)
+    )
+    download = web.serve("/download", endless)
+    web.page("/", radio, download)
 
     assert scan().rows == {}
+    assert sent.keys() == {radio, download}
+    assert max(sent.values()) < 2**20  # the sockets' buffers take some in before the scan hangs up
 
 
 def test_a_host_that_refuses_head_soon_gets_get_at_once(web, scan):

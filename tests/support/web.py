@@ -142,6 +142,8 @@ class _Handler(BaseHTTPRequestHandler):
         head = "\r\n".join([*lines, "", ""]).encode("latin-1")
         self.wfile.write(head if self.command == "HEAD" else head + body)
         if answer.stream and self.command != "HEAD":
+            # Or the kernel would take megabytes that nobody reads, and tests could not count what was read.
+            self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 2**16)
             for chunk in answer.stream():
                 self.wfile.write(chunk)
 
