@@ -1,5 +1,6 @@
 """Scans that lose their node, or their application, end as if nothing had happened."""
 
+import json
 import re
 import signal
 import time
@@ -27,7 +28,8 @@ def site(web):
 
 
 def findings(report):
-    """All that does not depend on the day or the speed of a scan."""
+    """All that does not depend on the day, the speed or the front of a scan."""
+    report = json.loads(json.dumps(report).replace("the setting Archive on", "archive=true"))
     lists = ("broken_links", "broken_images", "internal_redirects", "check_by_hand", "not_checked")
     rows = {
         name: [row | dict.fromkeys(("duration_ms", "first_seen")) for row in report[name]] for name in lists

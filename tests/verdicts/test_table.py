@@ -1,9 +1,6 @@
-from hypothesis import strategies as st
-
+from linkcheck.core.advice import Message, as_flag
 from linkcheck.core.facts import Fault, Result
 from linkcheck.verdicts import table as verdicts
-
-names = st.sampled_from("abcdefghi")
 
 
 def test_every_fault_and_status_has_a_sentence_and_advice():
@@ -12,4 +9,4 @@ def test_every_fault_and_status_has_a_sentence_and_advice():
     ]
     for verdict in map(verdicts.of_result, answers):
         assert verdict.message[0].isupper()
-        assert verdict.advice.endswith(".")
+        assert Message(verdict.advice).spelled(as_flag).endswith(".")
