@@ -11,13 +11,10 @@ COPIES = "https://web.archive.org/web/"
 
 class Archive:
     def __init__(self, web, scan):
-        self.captures, self.answer, self._web, self._scan = {}, None, web, scan
+        self.captures, self.answer, self._web = {}, None, web
         web.otherwise("archive", self._reply)
-        self.patch("linkcheck.suggestions.archive_lookup.PAUSE_SECONDS = 0.2")
-
-    def patch(self, code):
-        address = f"linkcheck.suggestions.wayback.CDX_API = {self._web.url('archive/cdx')!r}"
-        self._scan.patch(f"import linkcheck.suggestions.archive_lookup\n{address}\n{code}")
+        scan.set_constant("linkcheck.suggestions.wayback.CDX_API", web.url("archive/cdx"))
+        scan.set_constant("linkcheck.suggestions.archive_lookup.PAUSE_SECONDS", 0.2)
 
     @property
     def asked(self):
@@ -128,7 +125,7 @@ def test_own_private_and_credentialed_addresses_are_never_sent(web, scan, archiv
 def test_a_name_on_an_intranet_is_not_sent(web, scan, archive):
     """All goes through a proxy on loopback, so nothing connects to that address."""
     scan.env["http_proxy"] = f"http://127.0.0.1:{web.port}"
-    archive.patch(
+    scan.patch(
         "import linkcheck.transport.resolver as resolver\n"
         "resolver._ask_system = lambda host: ['10.1.2.3' if host == 'wiki.test' else '127.0.0.1']"
     )

@@ -1,5 +1,6 @@
 """Starts `python -m`, by a fork where that makes no difference: the imports take longer than most scans."""
 
+import atexit
 import inspect
 import os
 import re
@@ -63,6 +64,8 @@ def _fork_server():
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
         )
+    atexit.register(server.wait)  # after the next line, and so that `time` counts the forks
+    atexit.register(ours.close)
     return ours, server
 
 

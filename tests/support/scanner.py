@@ -109,6 +109,12 @@ class Scanner:
         """Changes `package.module.NAME` in the scan's process. Copies made by `from ... import` stay."""
         self._setup += f"import {name.rpartition('.')[0]}\n{name} = {value!r}\n"
 
+    def shorten_retry_pauses(self):
+        self.set_constant("linkcheck.middlewares.retry.PAUSES", (0.1, 0.2))
+
+    def shorten_outage_wait(self):
+        self.set_constant("linkcheck.middlewares.network_outage.MAX_WAIT_SECONDS", 1)
+
     def patch(self, code):
         """Runs this in the scan's process before the spider is imported, so after a real start."""
         (self.folder / "patched.py").write_text(f"from linkcheck.settings import *\n{code}")

@@ -3,8 +3,6 @@ import time
 
 from tests.support.web import Serve, anchors, wait_until
 
-SHORT_WAIT = "import linkcheck.middlewares.network_outage as outage; outage.MAX_WAIT_SECONDS = 1"
-
 
 def test_when_no_other_host_can_be_reached_none_is_condemned(web, scan):
     outside = [f"http://h{n}.servfail.test/" for n in range(3)] + [
@@ -32,7 +30,7 @@ def test_a_network_that_fails_midway_condemns_nothing(web, make_web, scan):
         return Serve(anchors(*late, "/gone"))
 
     web.page("/", internet.page("early1/"), internet.page("early2/"), web.serve("/slow", after_the_outage))
-    scan.patch(SHORT_WAIT)
+    scan.shorten_outage_wait()
 
     result = scan()
 
@@ -43,7 +41,7 @@ def test_a_network_that_fails_midway_condemns_nothing(web, make_web, scan):
 def test_a_site_that_goes_down_is_not_a_site_of_broken_links(web, scan):
     pages = [web.serve(f"/{n}", delay=0.2) for n in range(40)]
     web.page("/", *pages)
-    scan.patch(SHORT_WAIT)
+    scan.shorten_outage_wait()
     process = scan.launch()
     wait_until(lambda: web.methods("/8"))
     web.close()

@@ -7,9 +7,6 @@ from itertools import pairwise
 
 from tests.support.web import Serve
 
-SHORT_WAITS = """import linkcheck.middlewares.network_outage as outage, linkcheck.middlewares.retry as retry
-outage.MAX_WAIT_SECONDS, retry.PAUSES = 1, (0.1, 0.2)"""
-
 
 def test_a_server_with_one_worker_gets_one_request_at_a_time(web, scan):
     worker = threading.Lock()
@@ -48,7 +45,8 @@ def test_a_server_that_fails_at_random(web, scan):
             for n in range(300)
         ),
     )
-    scan.patch(SHORT_WAITS)
+    scan.shorten_retry_pauses()
+    scan.shorten_outage_wait()
 
     result = scan(profile="full")
 
@@ -72,7 +70,8 @@ def test_a_backend_that_goes_down_behind_its_cache_is_an_outage(web, scan):
 
     web.page("/", *(web.serve(f"/{n}", proxied(Serve())) for n in range(80)))
     web.otherwise("site", proxied(Serve(status=404)))
-    scan.patch(SHORT_WAITS)
+    scan.shorten_retry_pauses()
+    scan.shorten_outage_wait()
 
     result = scan()
     assert (result.rows, result.ending) == ({}, (False, "offline"))

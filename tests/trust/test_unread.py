@@ -8,7 +8,6 @@ import pytest
 from tests.support.web import Serve, anchors
 
 PACKED = gzip.compress(anchors("/gone").encode())
-NO_PAUSES = "import linkcheck.middlewares.retry as retry; retry.PAUSES = (0.05, 0.05)\n"
 
 
 @pytest.mark.parametrize(
@@ -22,7 +21,7 @@ NO_PAUSES = "import linkcheck.middlewares.retry as retry; retry.PAUSES = (0.05, 
 )
 def test_a_spoilt_page_leaves_the_scan_incomplete_until_it_is_resumed(web, scan, fault):
     web.page("/", web.serve("/hub", fault), web.page("/fine"), web.serve("other/hub", fault))
-    scan.patch(NO_PAUSES)
+    scan.shorten_retry_pauses()
 
     result = scan()
     assert (result.reasons, result.ending) == ({web.url("/hub"): "unreadable"}, (False, "unread"))
@@ -45,7 +44,7 @@ def test_the_command_exits_with_3_unless_the_document_is_excluded(web, scan):
 def test_a_sitemap_that_fails_counts_unless_every_missing_address_fails_so(web, scan):
     web.page("/")
     web.serve("/sitemap.xml", status=500)
-    scan.patch(NO_PAUSES)
+    scan.shorten_retry_pauses()
     assert scan().ending == (False, "unread")
 
     web.serve("/sitemap.xml", body=web.url("/gone"), type="text/plain")
@@ -60,7 +59,7 @@ def test_a_sitemap_that_fails_counts_unless_every_missing_address_fails_so(web, 
 def test_pages_behind_a_robots_txt_that_fails_are_unread(web, scan):
     web.page("/", web.page("www.site/a"))
     web.serve("www.site/robots.txt", status=500)
-    scan.patch(NO_PAUSES)
+    scan.shorten_retry_pauses()
     assert scan().ending == (False, "unread")
 
     web.serve("www.site/robots.txt", status=404)
