@@ -4,7 +4,7 @@ import contextlib
 import socket
 import threading
 import time
-from collections import Counter
+from collections import Counter, deque
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -52,7 +52,7 @@ class Web:
         self._lock = threading.Lock()
         self._connections = set()
         self.scheme = "https" if tls else "http"
-        self._server = _Server(("127.0.0.1", port), _Handler)
+        self._server = _Server(("127.0.0.1", port or free_port()), _Handler)
         self._server.web = self
         if tls:
             self._server.socket = tls.wrap_socket(
@@ -151,9 +151,18 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+_reserved = deque()
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+    """A port where nothing listens. It stays bound for a while, so that no other test is given it."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # lets a server listen there all the same
+    holder.bind(("127.0.0.1", 0))
+    _reserved.append(holder)
+    if len(_reserved) > 50:
+        _reserved.popleft().close()
+    return holder.getsockname()[1]
 
 
 def wait_until(condition, seconds=60, pause=0.02):
