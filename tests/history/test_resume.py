@@ -47,7 +47,9 @@ def stop_midway(web, scan, how, after=200, **options):
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_a_resumed_scan_gives_the_report_of_an_unbroken_one(web, site, scan, how):
     options = {"profile": "full", "fragments": "true"}
+    scan.fork = False  # forks share a hash seed, which would hide a report that depends on it
     unbroken = findings(scan(**options))
+    scan.fork = True
     scan.out.rename(scan.folder / "unbroken")
     web.visits.clear()
 
@@ -105,6 +107,7 @@ def test_what_a_wall_or_an_outage_kept_unchecked_is_taken_up(web, make_web, scan
     outside = [closed.page(f"h{n}/") for n in range(5)]
     closed.close()
     web.page("/", web.serve("/a", status=403, headers={"cf-mitigated": "challenge"}), *outside)
+    scan.shorten_retry_pauses()
     assert scan().ending == (False, "offline")
 
     make_web(port=closed.port, routes=closed.routes)

@@ -57,7 +57,7 @@ class Scanner:
         self.out = folder / "out"
         self.defaults = {"start": start, "out": self.out, "allow_networks": "127.0.0.1/32"}
         self.env = environment(SCRAPY_SETTINGS_MODULE="linkcheck.settings")
-        self.fork = True
+        self.fork = True  # false for a real start, with its own imports and hash seed
         self._setup = ""
 
     def launch(self, *words, **options):
