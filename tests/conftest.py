@@ -1,4 +1,5 @@
 import compileall
+import math
 import os
 import shutil
 import signal
@@ -19,6 +20,16 @@ def pytest_configure(config):
     if not hasattr(config, "workerinput"):
         # Under PYTHONDONTWRITEBYTECODE each new process would compile the project again.
         compileall.compile_dir(ROOT / "linkcheck", quiet=2)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    """Deals the long tests out to the start of each worker's share, so that the run does not end on them."""
+    workers = getattr(config, "workerinput", {}).get("workercount", 1)
+    long = [item for item in items if item.get_closest_marker("long")]
+    rest = [item for item in items if item not in long]
+    size = math.ceil(len(rest) / workers)
+    items[:] = [item for n in range(workers) for item in long[n::workers] + rest[n * size : (n + 1) * size]]
 
 
 @pytest.fixture

@@ -57,6 +57,7 @@ def test_sites_are_scored_side_by_side_and_a_bad_one_stops_nothing(web, scan):
         f"http://off.test:{free_port()}",
     ]
 
+    scan.fork = False  # one test must show that the command imports all that it needs
     ranking = rank(scan, starts)
 
     scores = [(name, entry["score"], entry["unknown"]) for name, entry in ranking.items()]
@@ -183,6 +184,7 @@ def test_when_a_sample_is_drawn_anew(web, scan, short_pause):
     assert (first["hiccup"]["broken"], second["hiccup"]["broken"]) == (0, 1)
 
 
+@pytest.mark.long
 def test_more_sites_than_are_measured_at_once(web, scan):
     ranking = rank(scan, [site(web, f"h{n}", healthy=1) for n in range(RANKING_JOBS_AT_ONCE + 10)])
 

@@ -9,7 +9,10 @@ from collections import Counter
 import pytest
 
 from tests.support.scanner import ROOT
+from tests.support.service import POLL_SECONDS
 from tests.support.web import Serve, anchors, moved, wait_until
+
+pytestmark = pytest.mark.long
 
 PAGES = 120
 
@@ -67,7 +70,7 @@ def test_a_node_that_ends_is_replaced(two_nodes, site, scan, ending):
 
     busy.signal(ending)
 
-    wait_until(lambda: idle.jobs)
+    wait_until(lambda: idle.jobs, pause=POLL_SECONDS)
     assert_as_unbroken(api, number, site, scan)
 
 
@@ -75,10 +78,10 @@ def test_a_node_that_comes_back_late_changes_nothing(two_nodes, site, scan):
     api, number, busy, idle = two_nodes
 
     busy.signal(signal.SIGSTOP)
-    wait_until(lambda: idle.jobs)
+    wait_until(lambda: idle.jobs, pause=POLL_SECONDS)
     busy.signal(signal.SIGCONT)
 
-    wait_until(lambda: not busy.jobs)
+    wait_until(lambda: not busy.jobs, pause=POLL_SECONDS)
     assert_as_unbroken(api, number, site, scan)
 
 

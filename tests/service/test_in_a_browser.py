@@ -29,6 +29,7 @@ def sign_in(page, service, name):
     page.get_by_role("button", name="Sign in").click()
 
 
+@pytest.mark.long
 def test_from_signing_in_to_an_export(web, make_service, page):
     seen_progress = threading.Event()
     web.serve("/slow", stream=lambda: (b"<p>" for _ in range(200) if not seen_progress.wait(0.1)))
@@ -37,7 +38,7 @@ def test_from_signing_in_to_an_export(web, make_service, page):
         "/", "/slow", "/old", html='<a href="/gone">&lt;img src=x onerror=alert(1)&gt;</a><img src=/lost.png>'
     )
     web.otherwise("site", Serve(status=404))
-    service = make_service()
+    service = make_service(fork=False)  # one test must show that it imports all that it needs
     assert "linkcheck manage --data" in service.log.read_text()
     service.add_user()
 
@@ -84,6 +85,7 @@ def test_from_signing_in_to_an_export(web, make_service, page):
     expect(page.get_by_text("/api/scans/{scan_id}/cancel")).to_be_visible()
 
 
+@pytest.mark.long
 def test_an_admin_adds_a_node_while_a_scan_waits(web, make_service, make_node, page):
     web.page("/")
     service, node = make_service(slots=0), make_node("far")

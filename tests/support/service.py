@@ -15,6 +15,7 @@ from tests.support.processes import environment, run_module, start_module
 from tests.support.web import free_port, wait_until
 
 PASSWORD = "correct horse battery"
+POLL_SECONDS = 0.2  # each question costs a server more than it costs the test
 _CHEAP_PASSWORDS = """
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 PBKDF2PasswordHasher.iterations = 1
@@ -47,6 +48,7 @@ class _Program:
 
     process = None
     setup = ""
+    fork = True
 
     def _launch(self, url, *words):
         with self.log.open("a") as log:
@@ -55,11 +57,12 @@ class _Program:
                 *words,
                 env=self.env,
                 setup=self.setup,
+                fork=self.fork,
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
             )
-        wait_until(lambda: self.process.poll() is not None or _answers(url))
+        wait_until(lambda: self.process.poll() is not None or _answers(url), pause=POLL_SECONDS)
         assert self.process.poll() is None, self.log.read_text()
         return self
 
@@ -75,7 +78,8 @@ class _Program:
 class Service(_Program):
     setup = _CHEAP_PASSWORDS
 
-    def __init__(self, folder, slots=2, **variables):
+    def __init__(self, folder, slots=2, fork=True, **variables):
+        self.fork = fork
         self.data, self.log, self.port, self.slots = folder / "data", folder / "serve.log", free_port(), slots
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = environment(LINKCHECK_ALLOW_NETWORKS="127.0.0.1/32") | {"DATABASE_URL": ""} | variables
@@ -154,10 +158,12 @@ class Api:
         ]
 
     def wait_for_pages(self, scan, pages):
-        wait_until(lambda: self("GET", f"/scans/{scan}")["progress"].get("pages", 0) >= pages)
+        wait_until(
+            lambda: self("GET", f"/scans/{scan}")["progress"].get("pages", 0) >= pages, pause=POLL_SECONDS
+        )
 
     def wait_for_end(self, scan, seconds=120):
-        wait_until(lambda: self("GET", f"/scans/{scan}")["ended_at"], seconds, pause=0.2)
+        wait_until(lambda: self("GET", f"/scans/{scan}")["ended_at"], seconds, pause=POLL_SECONDS)
         return self("GET", f"/scans/{scan}")
 
 

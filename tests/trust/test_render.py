@@ -67,6 +67,7 @@ def test_the_browser_obeys_the_guard_and_keeps_secrets(web, make_web, scan):
     assert {visit.headers.get("x-key") for visit in web.visits_to("other")} == {None}
 
 
+@pytest.mark.long
 def test_a_page_that_hangs_costs_one_row(web, scan):
     hangs = web.page("/hangs", html="<script>while (true);</script>")
     asks = web.page(

@@ -1,6 +1,8 @@
 import time
 from email.utils import formatdate
 
+import pytest
+
 from tests.support.web import Serve, moved
 
 CHALLENGE = "<title>Just a moment...</title><script>(function(){window._cf_chl_opt = {}})()</script>"
@@ -101,6 +103,7 @@ def test_a_closed_part_of_the_site_is_no_block(web, scan):
     assert (result.reasons, result.ending) == (dict.fromkeys(closed, "blocked"), (True, None))
 
 
+@pytest.mark.long
 def test_a_site_that_limits_with_503_is_scanned_slowly_and_in_full(web, scan):
     web.otherwise("site", limited(10, Serve(status=503), [web.url("/39"), web.url("/sitemap.xml")]))
     failing = [web.serve(f"/failing/{n}", status=503) for n in range(4)]
