@@ -1,14 +1,35 @@
+import compileall
+import math
 import os
 import shutil
+import signal
 
 import pytest
 from hypothesis import settings
 
-from tests.support.scanner import Scanner
+from tests.support.scanner import ROOT, Scanner
 from tests.support.web import Web
 
 settings.register_profile("seeded", derandomize=True, max_examples=200, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # A shell starts background jobs with Ctrl-C ignored, and every scan would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if not hasattr(config, "workerinput"):
+        # Under PYTHONDONTWRITEBYTECODE each new process would compile the project again.
+        compileall.compile_dir(ROOT / "linkcheck", quiet=2)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    """Deals the long tests out to the start of each worker's share, so that the run does not end on them."""
+    workers = getattr(config, "workerinput", {}).get("workercount", 1)
+    long = [item for item in items if item.get_closest_marker("long")]
+    rest = [item for item in items if item not in long]
+    size = math.ceil(len(rest) / workers)
+    items[:] = [item for n in range(workers) for item in long[n::workers] + rest[n * size : (n + 1) * size]]
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Scans that lose their node, or their application, end as if nothing had happened."""
 
+import json
 import re
 import signal
 import time
@@ -8,7 +9,10 @@ from collections import Counter
 import pytest
 
 from tests.support.scanner import ROOT
+from tests.support.service import POLL_SECONDS
 from tests.support.web import Serve, anchors, moved, wait_until
+
+pytestmark = pytest.mark.long
 
 PAGES = 120
 
@@ -27,7 +31,8 @@ def site(web):
 
 
 def findings(report):
-    """All that does not depend on the day or the speed of a scan."""
+    """All that does not depend on the day, the speed or the front of a scan."""
+    report = json.loads(json.dumps(report).replace("the setting Archive on", "archive=true"))
     lists = ("broken_links", "broken_images", "internal_redirects", "check_by_hand", "not_checked")
     rows = {
         name: [row | dict.fromkeys(("duration_ms", "first_seen")) for row in report[name]] for name in lists
@@ -65,7 +70,7 @@ def test_a_node_that_ends_is_replaced(two_nodes, site, scan, ending):
 
     busy.signal(ending)
 
-    wait_until(lambda: idle.jobs)
+    wait_until(lambda: idle.jobs, pause=POLL_SECONDS)
     assert_as_unbroken(api, number, site, scan)
 
 
@@ -73,10 +78,10 @@ def test_a_node_that_comes_back_late_changes_nothing(two_nodes, site, scan):
     api, number, busy, idle = two_nodes
 
     busy.signal(signal.SIGSTOP)
-    wait_until(lambda: idle.jobs)
+    wait_until(lambda: idle.jobs, pause=POLL_SECONDS)
     busy.signal(signal.SIGCONT)
 
-    wait_until(lambda: not busy.jobs)
+    wait_until(lambda: not busy.jobs, pause=POLL_SECONDS)
     assert_as_unbroken(api, number, site, scan)
 
 

@@ -6,16 +6,20 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import requests
 
-from tests.support.scanner import environment
+from tests.support.processes import environment, run_module, start_module
 from tests.support.web import free_port, wait_until
 
 PASSWORD = "correct horse battery"
+POLL_SECONDS = 0.2  # each question costs a server more than it costs the test
+_CHEAP_PASSWORDS = """
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
+PBKDF2PasswordHasher.iterations = 1
+"""
 _ADD_USER = """
 from django.contrib.auth.models import User
 from linkcheck.service.models import ApiToken
@@ -43,14 +47,22 @@ class _Program:
     """In a process group of its own, so that a test can do to it what happens to a machine."""
 
     process = None
+    setup = ""
+    fork = True
 
     def _launch(self, url, *words):
         with self.log.open("a") as log:
-            command = [sys.executable, "-m", "linkcheck", *map(str, words)]
-            self.process = subprocess.Popen(
-                command, env=self.env, stdout=log, stderr=log, start_new_session=True
+            self.process = start_module(
+                "linkcheck",
+                *words,
+                env=self.env,
+                setup=self.setup,
+                fork=self.fork,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
             )
-        wait_until(lambda: self.process.poll() is not None or _answers(url))
+        wait_until(lambda: self.process.poll() is not None or _answers(url), pause=POLL_SECONDS)
         assert self.process.poll() is None, self.log.read_text()
         return self
 
@@ -64,7 +76,10 @@ class _Program:
 
 
 class Service(_Program):
-    def __init__(self, folder, slots=2, **variables):
+    setup = _CHEAP_PASSWORDS
+
+    def __init__(self, folder, slots=2, fork=True, **variables):
+        self.fork = fork
         self.data, self.log, self.port, self.slots = folder / "data", folder / "serve.log", free_port(), slots
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = environment(LINKCHECK_ALLOW_NETWORKS="127.0.0.1/32") | {"DATABASE_URL": ""} | variables
@@ -83,8 +98,9 @@ class Service(_Program):
                 os.killpg(int((self.data / "node/scrapyd.pid").read_text()), signal.SIGKILL)
 
     def manage(self, *words):
-        command = [sys.executable, "-m", "linkcheck", "manage", "--data", self.data, *words]
-        done = subprocess.run(command, env=self.env, capture_output=True, text=True, check=False)
+        done = run_module(
+            "linkcheck", "manage", "--data", self.data, *words, env=self.env, setup=self.setup, text=True
+        )
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
@@ -142,10 +158,12 @@ class Api:
         ]
 
     def wait_for_pages(self, scan, pages):
-        wait_until(lambda: self("GET", f"/scans/{scan}")["progress"].get("pages", 0) >= pages)
+        wait_until(
+            lambda: self("GET", f"/scans/{scan}")["progress"].get("pages", 0) >= pages, pause=POLL_SECONDS
+        )
 
     def wait_for_end(self, scan, seconds=120):
-        wait_until(lambda: self("GET", f"/scans/{scan}")["ended_at"], seconds, pause=0.2)
+        wait_until(lambda: self("GET", f"/scans/{scan}")["ended_at"], seconds, pause=POLL_SECONDS)
         return self("GET", f"/scans/{scan}")
 
 
