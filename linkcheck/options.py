@@ -209,7 +209,7 @@ class Options:
     max_requests: Annotated[
         int | None, Option(_limit, "Requests to send.", "600", full="none", sample="none")
     ]
-    max_links: Annotated[int | None, Option(_limit, "Different addresses to take up.", sample="1500")]
+    max_links: Annotated[int | None, Option(_limit, "Different addresses to queue.", sample="1500")]
     max_depth: Annotated[
         int | None,
         Option(
@@ -421,7 +421,7 @@ _HINTS = get_type_hints(Options, include_extras=True)
 OPTIONS: dict[str, Option] = {each.name: _HINTS[each.name].__metadata__[0] for each in fields(Options)}
 
 
-def going_on(given: Given, options: Options, stopped_by: str | None) -> list[tuple[str, str]]:
+def resume_options(given: Given, options: Options, stopped_by: str | None) -> list[tuple[str, str]]:
     """The options that resume a scan, as the user typed them. Secrets are masked."""
     kept = {**given, "resume": ["true"]}
     if stopped_by in _LIMITS:

@@ -18,7 +18,7 @@ from linkcheck.core.advice import (
 )
 from linkcheck.core.errors import ScanError, StartError, as_scan_error
 from linkcheck.options import Options
-from linkcheck.ranking.records import Attempt, RankingJob, for_the_public
+from linkcheck.ranking.records import Attempt, RankingJob, without_private_ips
 from linkcheck.ranking.spider import SampleSpider
 from linkcheck.scan import Front, Scan
 from linkcheck.spiders import scrapy_settings
@@ -106,7 +106,7 @@ def run_ranking_jobs(
 def _in_public_words(failure: BaseException) -> str:
     """Describes a failure without the advice, which is for the site's owner."""
     if isinstance(failure, StartError):
-        return for_the_public(f"It could not be measured: {failure.cause}.")
+        return without_private_ips(f"It could not be measured: {failure.cause}.")
     return str(as_scan_error(failure))
 
 

@@ -118,12 +118,12 @@ class Scan:
         """Notes for the report that cannot be derived from the store."""
         notes = [
             f"Nothing at {origin} was checked: {why_kept_out(origin, why)}."
-            for origin, why in self._robots_troubles().items()
+            for origin, why in self._robots_errors().items()
         ]
         return notes + (self.renderer.notes() if self.renderer else [])
 
-    def _robots_troubles(self) -> dict[str, str]:
-        return self.robots.troubles() if self.options.robots else {}
+    def _robots_errors(self) -> dict[str, str]:
+        return self.robots.errors() if self.options.robots else {}
 
     def save(self) -> None:
         """Commits the store, unless the crawl has failed: the facts in hand may then be partial."""
@@ -131,7 +131,7 @@ class Scan:
             progress = self.store.scan.progress
             progress.requests, progress.back_off = self.network.requests_sent, self.network.hosts.back_off()
             progress.unread_robots = {
-                f"{origin}/robots.txt": why for origin, why in self._robots_troubles().items()
+                f"{origin}/robots.txt": why for origin, why in self._robots_errors().items()
             }
             self.store.commit()
 

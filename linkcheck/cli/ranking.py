@@ -82,7 +82,7 @@ def _each_site_once(records: dict[str, SiteRecord]) -> Iterator[SiteRecord]:
     for name, record in records.items():
         site = urls.site_of(record.result.home) if record.result else name
         is_doubled = site != name and site in records and records[site].result
-        yield method.yielding_to(record, site) if is_doubled else record
+        yield method.as_alias_of(record, site) if is_doubled else record
 
 
 def _table(entries: list[outputs.Entry]) -> Iterator[Line]:

@@ -17,7 +17,7 @@ from linkcheck.extensions.progress import ProgressReader
 from linkcheck.formats import as_github, as_markdown, terminal
 from linkcheck.formats.terminal import Line
 from linkcheck.formats.view import Report
-from linkcheck.options import OPTIONS, Given, Options, going_on
+from linkcheck.options import OPTIONS, Given, Options, resume_options
 from linkcheck.runner import new_process, run_scan
 from linkcheck.scan import Front
 from linkcheck.verdicts.failing import exit_status
@@ -69,7 +69,7 @@ def _add_to_job_summary(report: Report) -> list[Line]:
 
 def _next_command(flags: Given, config: Path | None, options: Options, stopped_by: str | None) -> str:
     words = ["linkcheck", *(["--config", str(config)] if config else [])]
-    for name, value in going_on(flags, options, stopped_by):
+    for name, value in resume_options(flags, options, stopped_by):
         flag = name.replace("_", "-")
         if name == "start":
             words.insert(1, value)

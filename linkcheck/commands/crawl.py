@@ -18,7 +18,7 @@ from linkcheck.core.errors import NO_SCAN, ScanError
 from linkcheck.core.urls import hide_password
 from linkcheck.formats import terminal
 from linkcheck.formats.view import Report
-from linkcheck.options import Options, going_on
+from linkcheck.options import Options, resume_options
 from linkcheck.runner import run_scan
 from linkcheck.scan import Front, Scan
 from linkcheck.spiders.site import SiteSpider
@@ -96,7 +96,7 @@ class Command(crawl.Command):
 
 def _next_command(spider: str, opts: argparse.Namespace, options: Options, stopped_by: str | None) -> str:
     words = ["scrapy", "crawl", spider]
-    for name, value in going_on(opts.spargs, options, stopped_by):
+    for name, value in resume_options(opts.spargs, options, stopped_by):
         words += ["-a", f"{name}={value}"]
     for name, _, value in (setting.partition("=") for setting in opts.set):
         words += ["-s", f"{name}={'***' if _MAY_HOLD_A_SECRET.search(name) else value}"]

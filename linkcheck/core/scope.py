@@ -77,7 +77,7 @@ class Scope:
         return self.trust.is_plain(self.credentials.without_parameters(url), needs)
 
     def excludes(self, url: str) -> bool:
-        return bool(self.exclude) and urls.is_found_by(self.exclude, url)
+        return bool(self.exclude) and urls.matches_any(self.exclude, url)
 
     def reading(self, url: str, needs: int) -> int:
         """The subset of `needs` for which the body is to be read."""
@@ -93,4 +93,4 @@ class Scope:
         """Whether `include` keeps one of the site's pages from being read."""
         if not self.include or self.start_page in (None, url):
             return False
-        return self.is_own(url) and not urls.is_found_by(self.include, url)
+        return self.is_own(url) and not urls.matches_any(self.include, url)

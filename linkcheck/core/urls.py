@@ -108,7 +108,7 @@ def readable(url: str) -> str:
     return _ESCAPES_OF_NOT_ASCII.sub(lambda escapes: unquote(escapes[0], errors="surrogateescape"), url)
 
 
-def is_found_by(patterns: tuple[re.Pattern[str], ...], url: str) -> bool:
+def matches_any(patterns: tuple[re.Pattern[str], ...], url: str) -> bool:
     """Whether any pattern matches the URL, either percent-encoded or decoded."""
     return any(pattern.search(spelling) for pattern in patterns for spelling in {url, readable(url)})
 

@@ -67,7 +67,7 @@ class Placer:
             return self._as_source(file, spelling)
         return self._as_asset(file, value) if posixpath.splitext(spelling)[1] else []
 
-    def doubt_about(self, file: PurePosixPath, link: Link) -> Move | None:
+    def possible_move(self, file: PurePosixPath, link: Link) -> Move | None:
         """The move that might apply to a relative link whose file matches no scanned page."""
         sightings = self._moves.by_spelling.get(spelling_of(link.value))
         if not sightings or not spelling_of(link.value) or link.base or self._site.pages_of(file):

@@ -78,7 +78,7 @@ class Planner:
         for link in editor.links:
             meanings = self._placer.meanings(file, link)
             if not meanings:
-                if move := self._placer.doubt_about(file, link):
+                if move := self._placer.possible_move(file, link):
                     reason = "it is relative, and no scanned page is known to come from this file"
                     self._unmatched[move].append(Unplaced(file, _line_of(link, source), reason))
                 continue
@@ -108,7 +108,7 @@ class Planner:
         for mention in mentions_in(source.text, parsed, is_prose=file.suffix.lower() in PROSE_ENDINGS):
             if meanings := self._placer.meanings(file, mention):
                 unplaced = Unplaced(
-                    file, _line_of(mention, source), "it stands here, but not as a known kind of link"
+                    file, _line_of(mention, source), "it appears here, but not as a known kind of link"
                 )
                 self._plan.refused[meanings[0].move].append(unplaced)
 

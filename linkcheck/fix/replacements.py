@@ -86,7 +86,7 @@ class Moves:
         step: Move | None = move
         while step:
             if step in passed:
-                raise CannotPlaceError("the suggestions for it lead in a circle")
+                raise CannotPlaceError("the suggestions for it form a loop")
             passed.add(step)
             address, mark, name = step.new.partition("#")
             if mark or "#" in step.old:

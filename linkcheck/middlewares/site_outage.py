@@ -95,15 +95,15 @@ class SiteOutage(ExchangeMiddleware):
 
     async def _works(self) -> bool:
         """Requests the start page, and an address that cannot exist, which no cache can have."""
-        scope, made_up = self.scope, f"{self.scope.root}{self.scan.store.scan.made_up_name}"
+        scope, probe = self.scope, f"{self.scope.root}{self.scan.store.scan.probe_name}"
         assert scope.start_page
         controls = [scope.start_page]
         if (
-            (known := self.scan.store.addresses.result_of(made_up))
+            (known := self.scan.store.addresses.result_of(probe))
             and known.status
             and not known.suggests_overload
         ):
-            controls.append(made_up + secrets.token_hex(4))
+            controls.append(probe + secrets.token_hex(4))
         for url in controls:
             needs = Need.UNLINKED | Need.NAMED | Need.GET
             control = RequestState(url, needs, is_control=True, retries_are_over=True, alone=True)

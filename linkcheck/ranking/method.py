@@ -85,7 +85,7 @@ def apply(record: SiteRecord, attempt: Attempt, now: datetime) -> SiteRecord:
     return SiteRecord(record.site, record.start, result, sample, readings, "verified", today)
 
 
-def yielding_to(record: SiteRecord, site: str) -> SiteRecord:
+def as_alias_of(record: SiteRecord, site: str) -> SiteRecord:
     """The record of an alias, which loses its rank once its target is ranked under its own name."""
     reason = f"It leads to {site}, which is ranked under its own name."
     return SiteRecord(

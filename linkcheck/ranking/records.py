@@ -54,11 +54,11 @@ class RankingJob:
 
     attempt: Attempt
     # Called with the home page if that is on another site. Returns why it must not be measured, or "".
-    objection_to_site: Callable[[str], str]
+    why_not_measured: Callable[[str], str]
     on_end: Callable[[Attempt], None]
 
 
-def for_the_public(message: str) -> str:
+def without_private_ips(message: str) -> str:
     """Removes private IP addresses from a message, since the scanner's network must not be published."""
     return re.sub(r"(?<=private network address) \([^)]*\)", "", message)
 

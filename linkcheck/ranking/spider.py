@@ -13,7 +13,7 @@ from linkcheck.core.facts import Need
 from linkcheck.extract.document import Document, Invalid
 from linkcheck.formats.view import WHY_NOT_CHECKED
 from linkcheck.ranking import method
-from linkcheck.ranking.records import RankingJob, Sample, Seen, for_the_public
+from linkcheck.ranking.records import RankingJob, Sample, Seen, without_private_ips
 from linkcheck.robots.rules import Robots
 from linkcheck.scheduler.recorder import Checked
 from linkcheck.soft404 import landings
@@ -99,7 +99,7 @@ class SampleSpider(SiteSpider):
         text = self.scan.store.documents.text_of(home)
         if (text and text.for_sale) or (site != urls.site_of(start) and landings.is_domain_market(home)):
             raise StartError(start, "the domain is parked or for sale", "leave it out")
-        if site != urls.site_of(start) and (reason := self._ranking_job.objection_to_site(home)):
+        if site != urls.site_of(start) and (reason := self._ranking_job.why_not_measured(home)):
             raise StartError(start, f"it leads to {site}, {reason}", "leave it out")
 
     def _draw_pages(self, home: str) -> list[str]:
@@ -157,7 +157,8 @@ class SampleSpider(SiteSpider):
                 seen[url] = Seen("other", "Leads elsewhere than in the first pass")
             else:
                 seen[url] = Seen(
-                    outcome, for_the_public(verdict.message) if verdict and outcome != "works" else "Works"
+                    outcome,
+                    without_private_ips(verdict.message) if verdict and outcome != "works" else "Works",
                 )
         return seen
 

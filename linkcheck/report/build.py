@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from linkcheck.build_folder import BuildFolder
+from linkcheck.build_folder.files import BuildFolder
 from linkcheck.core import urls
 from linkcheck.core.advice import (
     Spelling,

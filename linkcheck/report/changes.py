@@ -53,7 +53,7 @@ class Changes:
             if not persists and self._works(old):
                 self._resolve(old)
                 continue
-            former = self._history.former_holders(old.url)
+            former = self._history.former_referrers(old.url)
             holders = [page for page in former if self._may_hold(page, old)]
             if former and not holders and not listed_now:
                 self._resolve(old)
@@ -84,7 +84,7 @@ class Changes:
         ):
             return False  # it was tested, but not read
         if old.reason in _FOUND_BY_PROBE:
-            return old.mode - {"fragments"} <= self._mode and not self._judge.detector.trouble(url)
+            return old.mode - {"fragments"} <= self._mode and not self._judge.detector.probe_failure(url)
         return True
 
     def _may_hold(self, page: str, old: OpenRow) -> bool:

@@ -57,7 +57,7 @@ def is_offline(store: Store, scope: Scope) -> bool:
     if len(failed) < OFFLINE_HOSTS:
         return False
     not_reached = NO_CONNECTION | {Fault.INVALID_URL, Fault.PRIVATE_ADDRESS}
-    return all(map(scope.is_own, store.addresses.answered_but_for(not_reached)))
+    return all(map(scope.is_own, store.addresses.answered_without(not_reached)))
 
 
 def refused(store: Store, scope: Scope) -> Iterator[tuple[Address, Result]]:
@@ -83,7 +83,7 @@ def unread(store: Store, scope: Scope) -> dict[str, Result]:
     A page that answers with an error is a broken link, and has no links to read.
     """
     found = {}
-    probe_result = follow(f"{scope.root}{store.scan.made_up_name}", store.addresses.result_of).result
+    probe_result = follow(f"{scope.root}{store.scan.probe_name}", store.addresses.result_of).result
     for address, result in store.addresses.failed_documents():
         if scope.excludes(address.url):
             continue
@@ -152,8 +152,8 @@ def _unanswered(store: Store, scope: Scope) -> Iterator[str]:
     verdict = sitemap and verdicts.of_result(sitemap)
     if sitemap and verdict and sitemap.is_blocked and sitemap.url not in unread(store, scope):
         yield f"The pages in /sitemap.xml, if there is one, were not checked ({verdict.message})."
-    if trouble := Soft404Detector(store, scope).trouble(scope.root or store.scan.start):
-        yield f"Soft 404s could not be looked for, as the probe failed ({trouble})."
+    if probe_failure := Soft404Detector(store, scope).probe_failure(scope.root or store.scan.start):
+        yield f"Soft 404s could not be looked for, as the probe failed ({probe_failure})."
 
 
 def _what_is_unread(store: Store, scope: Scope) -> Message:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from w3lib.encoding import html_to_unicode
 
-from linkcheck.build_folder import BuildFolder, media_type_of
+from linkcheck.build_folder.files import BuildFolder, media_type_of
 from linkcheck.core import content
 from linkcheck.core.content import MAX_BODY_BYTES
 from linkcheck.extract.document import Document, Source, tidy

@@ -28,12 +28,12 @@ class RobotsFiles:
                     self._good_until[origin] = monotonic() + 0.5 if is_transient else math.inf
         return self._known[origin]
 
-    def troubles(self) -> dict[str, str]:
+    def errors(self) -> dict[str, str]:
         """The origins that were not crawled because their robots.txt could not be read, and why."""
         return {
-            origin: each.trouble
+            origin: each.error
             for origin, each in self._known.items()
-            if isinstance(each, Robots) and each.trouble
+            if isinstance(each, Robots) and each.error
         }
 
 

@@ -30,5 +30,5 @@ class RobotsTxt(ScanMiddleware):
         if robots.crawl_delay:
             self.hosts[origin.host].keep_apart(robots.crawl_delay)
         if not robots.allows(state.url):
-            raise SkippedError(Skip.ROBOTS, why_kept_out(origin.origin, robots.trouble))
+            raise SkippedError(Skip.ROBOTS, why_kept_out(origin.origin, robots.error))
         return

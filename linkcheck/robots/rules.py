@@ -21,11 +21,11 @@ _AS_GOOD_AS_NONE = (Fault.LOOP, Fault.TOO_MANY_HOPS, Fault.NO_LOCATION, Fault.OT
 @dataclass(frozen=True)
 class Robots:
     rules: Protego | None = None
-    trouble: str = ""  # why it could not be read, which disallows everything
+    error: str = ""  # why it could not be read, which disallows everything
     exists: bool = False  # and is not a catch-all HTML page
 
     def allows(self, url: str) -> bool:
-        return not self.trouble and (self.rules is None or self.rules.can_fetch(url, TOKEN))
+        return not self.error and (self.rules is None or self.rules.can_fetch(url, TOKEN))
 
     @property
     def sitemaps(self) -> list[str]:
@@ -46,7 +46,7 @@ def read_robots(result: Result, body: bytes) -> Robots:
         return Robots(Protego.parse(_AGENT.sub(_exact_agent, text)), exists=not text.lstrip().startswith("<"))
     if result.fault in _AS_GOOD_AS_NONE or not (result.fault or 500 <= (result.status or 0) < 600):
         return Robots()
-    return Robots(trouble=verdict.message)
+    return Robots(error=verdict.message)
 
 
 def _exact_agent(line: re.Match[str]) -> str:
@@ -55,7 +55,7 @@ def _exact_agent(line: re.Match[str]) -> str:
     return f"User-agent: {name if name in (TOKEN, '*') else 'another'}"
 
 
-def why_kept_out(origin: str, trouble: str) -> str:
-    if trouble:
-        return f"{origin}/robots.txt cannot be read, which means keep out ({trouble})"
+def why_kept_out(origin: str, error: str) -> str:
+    if error:
+        return f"{origin}/robots.txt cannot be read, which disallows everything ({error})"
     return f"{origin}/robots.txt disallows it"

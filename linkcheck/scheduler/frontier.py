@@ -54,7 +54,7 @@ class Frontier:
             self._links_found, self._last_link_id = 0, math.inf
             for address in self._addresses.valid_links():
                 self._count_link(address)
-        for address in self._addresses.unsettled():
+        for address in self._addresses.pending():
             is_unasked = self._addresses.result_of(address.url) is None
             if is_unasked and self._scope.tokens_in(address.url, address.needs):
                 self._addresses.skip(address, Skip.UNSAFE)  # the earlier run may have trusted more

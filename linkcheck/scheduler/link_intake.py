@@ -11,7 +11,7 @@ from linkcheck.core.staging import Staging
 from linkcheck.extract.document import Document, Invalid, Links, Source
 from linkcheck.scheduler.frontier import Frontier
 from linkcheck.signin import tokens, trust
-from linkcheck.signin.actions import names_a_command
+from linkcheck.signin.actions import names_an_action
 from linkcheck.signin.tokens import Token
 from linkcheck.verdicts import fragments
 
@@ -122,7 +122,7 @@ class LinkIntake:
             if url and not isinstance(url, Invalid) and self._scope.is_own(url)
         ]
         for url, _ in own if source.is_button else ():
-            if names_a_command(url):
+            if names_an_action(url):
                 needs[url] &= ~Need.SAFE
         if self._scope.signed_in:
             for (url, _), evidence in zip(own, self._evidence(source, own, result), strict=True):

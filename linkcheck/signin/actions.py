@@ -47,7 +47,7 @@ def signs_out(url: str) -> bool:
     return any(each.count(" ") < 4 and _SIGN_OUT.search(each) for each in map(words_of, parts))
 
 
-def names_a_command(url: str) -> bool:
+def names_an_action(url: str) -> bool:
     path, query = unquote(urls.path_of(url)), urls.query_of(url)
     segments = path.split("/")
     if signs_out(url) or _CART.search(path):

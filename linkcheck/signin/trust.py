@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 
 from linkcheck.core import content, urls
 from linkcheck.core.facts import Need
-from linkcheck.signin.actions import ACTION_PARAMETER, names_a_command, words_of
+from linkcheck.signin.actions import ACTION_PARAMETER, names_an_action, words_of
 from linkcheck.signin.tokens import HIDDEN, Token, looks_random
 
 Shape = tuple[str, frozenset[tuple[str, str]]]  # a path and parameters, with * for identifiers
@@ -46,9 +46,9 @@ class Trust:
             self._shapes.add(shape_of(url))
 
     def is_plain(self, url: str, needs: int) -> bool:
-        if needs & Need.NAMED or urls.is_found_by(self._allowed, url):
+        if needs & Need.NAMED or urls.matches_any(self._allowed, url):
             return True
-        if names_a_command(url):
+        if names_an_action(url):
             return False
         if needs & Need.LOADED:
             return True
@@ -70,7 +70,7 @@ class Trust:
     def allows_token(self, url: str, token: Token) -> bool:
         """Whether `trust` allows a token. It must name the parameter, so `/admin/` allows no CSRF token."""
         naming = tuple(each for each in self._allowed if f"{token.name}=" in each.pattern.replace("\\", ""))
-        return bool(token.name) and urls.is_found_by(naming, url)
+        return bool(token.name) and urls.matches_any(naming, url)
 
 
 def admin_area_of(url: str) -> str | None:
@@ -147,7 +147,7 @@ def _routes_to_an_action(url: str, value: str) -> bool:
         return False
     path = "/" + quote(value.lstrip("/"))
     routed = urls.origin_of(url) + path
-    return names_a_command(routed) or bool(admin_area_of(routed)) or _may_act_on_a_thing(path)
+    return names_an_action(routed) or bool(admin_area_of(routed)) or _may_act_on_a_thing(path)
 
 
 def _only_names_a_thing(url: str, query: list[tuple[str, str]], has_a_title: bool) -> bool:

@@ -13,7 +13,7 @@ from linkcheck.core.advice import (
 from linkcheck.core.facts import Address, Need
 from linkcheck.core.scope import Scope
 from linkcheck.formats.view import counted
-from linkcheck.signin.actions import ACTION_PARAMETER, names_a_command
+from linkcheck.signin.actions import ACTION_PARAMETER, names_an_action
 from linkcheck.signin.tokens import PARAMETER, nonces_in
 from linkcheck.signin.trust import admin_area_of, without_ids
 from linkcheck.store.store import Store
@@ -58,11 +58,11 @@ def notes(patterns: list[dict[str, Any]]) -> Iterator[Message]:
 
 def _may_be_allowed(address: Address) -> bool:
     """Whether to offer a `trust` pattern for it. Never for an action with its token, which is sure to act."""
-    return bool(address.needs & Need.TOKEN) and not (names_a_command(address.url) or nonces_in(address.url))
+    return bool(address.needs & Need.TOKEN) and not (names_an_action(address.url) or nonces_in(address.url))
 
 
 def _looks_harmful(url: str) -> bool:
-    return names_a_command(url) or bool(admin_area_of(url))
+    return names_an_action(url) or bool(admin_area_of(url))
 
 
 def _by_pattern(addresses: list[Address], scope: Scope) -> Iterator[tuple[str, list[Address]]]:

@@ -16,14 +16,14 @@ from linkcheck.verdicts import table as verdicts
 from linkcheck.verdicts.table import Verdict
 
 _VERDICTS = {
-    Likeness.ERROR_PAGE: verdicts.READS_AS_MADE_UP,
+    Likeness.ERROR_PAGE: verdicts.SAME_TEXT_AS_PROBE,
     Likeness.APP_SHELL: verdicts.APP_SHELL,
     Likeness.SIGN_IN: verdicts.SIGN_IN,
     Likeness.UNSURE: verdicts.HALF_RENDERED,
 }
 
 
-class Missing(NamedTuple):
+class NeededRequest(NamedTuple):
     """A request that must be made before a verdict can be reached."""
 
     url: str
@@ -31,18 +31,18 @@ class Missing(NamedTuple):
 
 
 class Soft404Detector:
-    """Works only from the store. If a probe is not stored yet, a method returns it as `Missing`."""
+    """Works only from the store. If a probe is not stored yet, a method returns it as `NeededRequest`."""
 
     def __init__(self, store: Store, scope: Scope) -> None:
         self._store = store
         self._scope = scope
         self._cached_error_page = lru_cache(maxsize=64)(self._error_page)
 
-    def soft_404(self, chain: Chain, is_page: bool) -> Verdict | Missing | None:
+    def soft_404(self, chain: Chain, is_page: bool) -> Verdict | NeededRequest | None:
         verdict = self._by_landing(chain) if chain.moved else None
         return verdict or self._by_text(chain, is_page)
 
-    def likeness(self, url: str, text: PageText) -> Likeness | Missing:
+    def likeness(self, url: str, text: PageText) -> Likeness | NeededRequest:
         """Compares a page with the site's error page and, if it says "not found", with its section's."""
         folders = [] if landings.is_home(url) else [self.root(url)]
         section, slash, rest = urls.path_of(url).removeprefix(urls.path_of(self.root(url))).partition("/")
@@ -51,38 +51,36 @@ class Soft404Detector:
             folders.append(self.root(url) + section + slash)
         for folder in folders:
             error_page = self.error_page(folder)
-            if isinstance(error_page, Missing):
+            if isinstance(error_page, NeededRequest):
                 return error_page
             if error_page and (likeness := error_page.likeness(url, text)) is not Likeness.OTHER:
                 return likeness
         return Likeness.OTHER
 
-    def error_page(self, folder: str) -> ErrorPage | Missing | None:
+    def error_page(self, folder: str) -> ErrorPage | NeededRequest | None:
         """The folder's soft error page. None if a probe gets a real error, or a redirect to the home page."""
         found = self._cached_error_page(folder)
-        if isinstance(found, Missing):
+        if isinstance(found, NeededRequest):
             self.forget_error_pages()
         return found
 
     def forget_error_pages(self) -> None:
         self._cached_error_page.cache_clear()
 
-    def lands_as_a_made_up_sibling(self, chain: Chain) -> bool | Missing:
+    def redirects_like_folder_probe(self, chain: Chain) -> bool | NeededRequest:
         """Whether the chain redirects to the same place as a probe in its own folder.
 
         Too strict for a link, which may be /questions/123/old-title, but right for a guessed URL.
         """
         asked = landings.suspect_hop(chain)
         probe = self._probe(urls.folder_of(asked.rstrip("/"))) if asked else None
-        if isinstance(probe, Missing):
+        if isinstance(probe, NeededRequest):
             return probe
         return bool(asked and probe and Landing.of(probe.url, probe) == Landing.of(asked, chain))
 
-    def trouble(self, url: str) -> str | None:
+    def probe_failure(self, url: str) -> str | None:
         """Why the host's probe proved nothing, if it was sent and failed transiently."""
-        result = follow(
-            self.root(url) + self._store.scan.made_up_name, self._store.addresses.result_of
-        ).result
+        result = follow(self.root(url) + self._store.scan.probe_name, self._store.addresses.result_of).result
         is_transient = result and (result.is_blocked or result.status == 503 or result.fault in TRANSIENT)
         verdict = verdicts.of_result(result) if result and is_transient else None
         return verdict.message if verdict else None
@@ -91,12 +89,12 @@ class Soft404Detector:
         """The folder to probe for this URL. One probe serves all origins of the site."""
         return (self._scope.is_own(url) and self._scope.root) or f"{urls.origin_of(url)}/"
 
-    def _by_landing(self, chain: Chain) -> Verdict | Missing | None:
+    def _by_landing(self, chain: Chain) -> Verdict | NeededRequest | None:
         if landings.is_named(chain, self._scope.rules.soft_404s):
             return verdicts.LANDS_AS_NAMED.about(final_url=chain.final_url)
         if landings.is_domain_market(chain.final_url) and not landings.is_domain_market(chain.url):
             probe = self._probe(self.root(chain.url))
-            if isinstance(probe, Missing):
+            if isinstance(probe, NeededRequest):
                 return probe
             if probe and landings.is_domain_market(probe.final_url):
                 return verdicts.PARKED
@@ -109,42 +107,42 @@ class Soft404Detector:
             folders.append(urls.folder_of(asked.rstrip("/")))
         for folder in folders:
             probe = self._probe(folder)
-            if isinstance(probe, Missing):
+            if isinstance(probe, NeededRequest):
                 return probe
             if probe and Landing.of(probe.url, probe) == landing:
                 return self._of_shared_landing(chain, probe)
         return verdicts.LANDS_AT_HOME if landing.is_home_of(asked) and not self._scope.is_own(asked) else None
 
-    def _of_shared_landing(self, chain: Chain, probe: Chain) -> Verdict | Missing:
+    def _of_shared_landing(self, chain: Chain, probe: Chain) -> Verdict | NeededRequest:
         """The verdict for a link that lands where the probe does. A sign-in form may hide a real page."""
         text = None if landings.is_home(probe.final_url) else self.text(probe.url)
-        if isinstance(text, Missing):
+        if isinstance(text, NeededRequest):
             return text
         if text and text.sign_in_form:
             return verdicts.SIGN_IN
-        return verdicts.LANDS_AS_MADE_UP.about(final_url=chain.final_url)
+        return verdicts.REDIRECTS_LIKE_PROBE.about(final_url=chain.final_url)
 
-    def _by_text(self, chain: Chain, is_page: bool) -> Verdict | Missing | None:
+    def _by_text(self, chain: Chain, is_page: bool) -> Verdict | NeededRequest | None:
         url = chain.final_url
         text = self._store.documents.text_of(url)
         own = self._scope.is_own(url)
         if text is None or not (own or self._scope.inspect) or url == self._scope.start_page:
             return None
         if text.for_sale and not own:
-            probe_text = self.text(self.root(url) + self._store.scan.made_up_name)
-            if isinstance(probe_text, Missing):
+            probe_text = self.text(self.root(url) + self._store.scan.probe_name)
+            if isinstance(probe_text, NeededRequest):
                 return probe_text
             if probe_text and probe_text.for_sale:
                 return verdicts.PARKED
         likeness = self.likeness(url, text)
-        if isinstance(likeness, Missing):
+        if isinstance(likeness, NeededRequest):
             return likeness
         if likeness in (Likeness.HOME_PAGE, Likeness.NEARLY_HOME_PAGE):
             if own and self._pages_have_their_own_titles:
                 return verdicts.SHOWS_HOME_PAGE
             likeness = Likeness.APP_SHELL if likeness is Likeness.HOME_PAGE else Likeness.OTHER
         if likeness is Likeness.APP_SHELL and not is_page:
-            return verdicts.READS_AS_MADE_UP  # no script can turn a page into an image
+            return verdicts.SAME_TEXT_AS_PROBE  # no script can turn a page into an image
         return None if likeness is Likeness.APP_SHELL and not own else _VERDICTS.get(likeness)
 
     @cached_property
@@ -152,7 +150,7 @@ class Soft404Detector:
         """Whether titles differ between pages. Only then is the home page's title on another page a sign."""
         return self._store.documents.title_count() > 1
 
-    def _error_page(self, folder: str) -> ErrorPage | Missing | None:
+    def _error_page(self, folder: str) -> ErrorPage | NeededRequest | None:
         probe = self._probe(folder, Need.TEXT)
         if not isinstance(probe, Chain):
             return probe
@@ -160,18 +158,18 @@ class Soft404Detector:
         if not isinstance(text, PageText):
             return text
         home = self.text(self.root(folder))
-        if isinstance(home, Missing):
+        if isinstance(home, NeededRequest):
             return home
-        return ErrorPage(self._store.scan.made_up_name, probe.final_url, text, home)
+        return ErrorPage(self._store.scan.probe_name, probe.final_url, text, home)
 
-    def _probe(self, folder: str, reading: int = 0) -> Chain | Missing | None:
-        return self._working(folder + self._store.scan.made_up_name, Need.GET | reading)
+    def _probe(self, folder: str, reading: int = 0) -> Chain | NeededRequest | None:
+        return self._working(folder + self._store.scan.probe_name, Need.GET | reading)
 
-    def text(self, url: str) -> PageText | Missing | None:
+    def text(self, url: str) -> PageText | NeededRequest | None:
         chain = self._working(url, Need.TEXT)
         return self._store.documents.text_of(chain.final_url) if isinstance(chain, Chain) else chain
 
-    def _working(self, url: str, needs: int) -> Chain | Missing | None:
+    def _working(self, url: str, needs: int) -> Chain | NeededRequest | None:
         """The URL's redirect chain if it ends in success. None if it fails, or must not be requested."""
         addresses = self._store.addresses
         address = addresses.find(url)
@@ -179,5 +177,5 @@ class Soft404Detector:
         if chain.result is None and addresses.why_skipped(chain.final_url) in FORBIDDEN:
             return None
         if chain.result is None or address is None or needs & Need.BODY & ~address.needs:
-            return Missing(url, needs)
+            return NeededRequest(url, needs)
         return chain if chain.result.works else None

@@ -6,7 +6,7 @@ from urllib.parse import unquote, unquote_plus
 
 from linkcheck.core import urls
 from linkcheck.core.chains import Chain
-from linkcheck.signin.actions import names_a_command
+from linkcheck.signin.actions import names_an_action
 
 _LANGUAGE = (
     "ar|bg|br|ca|ch|cn|cs|da|de|el|en|es|et|eu|fa|fi|fr|gb|he|hi|hr|hu|id|it|ja|jp|ko|kr|lt|lv|ms|nb|nl|nn|no"
@@ -50,7 +50,7 @@ def is_language(segment: str) -> bool:
     return bool(re.fullmatch(rf"({_LANGUAGE})([-_][a-z]{{2,4}})?", segment))
 
 
-def loses_its_page(old: str, new: str, fragment: str) -> bool:
+def deep_link_becomes_home(old: str, new: str, fragment: str) -> bool:
     """Whether a deep link would become one to a home page. /#/route and /?page=7 are deep too."""
     is_deep = not is_home(old) or ("?" in old and "?" not in new)
     return is_deep and is_home(new) and not fragment.startswith(("/", "!"))
@@ -102,10 +102,10 @@ def _page(url: str) -> tuple[str, str, str]:
     return urls.site_of(url), urls.path_of(url).rstrip("/"), url.partition("?")[2]
 
 
-def does_a_job(url: str) -> bool:
+def is_meant_to_redirect(url: str) -> bool:
     """Whether the URL is meant to redirect elsewhere: a sign-out, a language switch or a random page."""
     is_random = re.search(r"[/:]random(page)?/?$", urls.path_of(url), re.IGNORECASE)
-    return names_a_command(url.partition("?")[0]) or bool(is_random or _SWITCH.match(urls.path_of(url)))
+    return names_an_action(url.partition("?")[0]) or bool(is_random or _SWITCH.match(urls.path_of(url)))
 
 
 def is_domain_market(url: str) -> bool:
@@ -122,6 +122,6 @@ def suspect_hop(chain: Chain) -> str | None:
     for hop in reversed(chain.hops):
         name = last_segment(hop.url).lower().rsplit(".", 1)[0]
         keeps_its_name = f"/{name}/" in f"{landing}/" or f"/{name}." in landing
-        if not (is_home(hop.url) or keeps_its_name or does_a_job(hop.url)):
+        if not (is_home(hop.url) or keeps_its_name or is_meant_to_redirect(hop.url)):
             return hop.url
     return None

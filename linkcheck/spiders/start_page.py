@@ -7,7 +7,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from linkcheck.build_folder import BuildFolder, File
+from linkcheck.build_folder.files import BuildFolder, File
 from linkcheck.core import content, urls
 from linkcheck.core.advice import (
     Message,
@@ -180,7 +180,7 @@ def _require_no_error_page(scan: Scan, start_page: str) -> None:
         and error_page.likeness(start_page, text) is Likeness.ERROR_PAGE
     ):
         raise StartError(
-            start_page, "it shows the same page as a made-up address does", "check it in a browser"
+            start_page, "it shows the same page as a nonexistent URL does", "check it in a browser"
         )
 
 

@@ -123,7 +123,7 @@ class Addresses:
         query = f"SELECT {_ADDRESS} FROM {_LINKED} AND (location NOTNULL OR via NOTNULL)"
         return (Address(*row) for row in self._db.execute(query, (self._scan,)))
 
-    def open_to_doubt(self) -> list[Address]:
+    def soft_404_candidates(self) -> list[Address]:
         """Possible soft 404s: linked addresses that redirect, or whose text was kept."""
         rows = self._db.execute(
             f"SELECT {_ADDRESS} FROM {_LINKED} AND (location NOTNULL OR via NOTNULL OR {_HAS_TEXT})",
@@ -150,7 +150,7 @@ class Addresses:
     def failed_with(self, faults: Set[Fault]) -> Iterator[str]:
         return self._answered(f"fault IN ({_listed(faults)}) AND {_IS_NEEDED}")
 
-    def answered_but_for(self, faults: Set[Fault]) -> Iterator[str]:
+    def answered_without(self, faults: Set[Fault]) -> Iterator[str]:
         return self._answered(f"coalesce(fault, '') NOT IN ({_listed(faults)})")
 
     def _answered(self, condition: str) -> Iterator[str]:
@@ -182,7 +182,7 @@ class Addresses:
         query = "DELETE FROM answers WHERE address IN (SELECT id FROM addresses WHERE scan = ? AND url = ?)"
         self._db.execute(query, (self._scan, url))
 
-    def unsettled(self) -> Iterator[Address]:
+    def pending(self) -> Iterator[Address]:
         """Clears all skips, and yields the addresses that may need more requests. The caller may add more."""
         self._db.execute("UPDATE addresses SET skip = NULL WHERE scan = ? AND skip NOTNULL", (self._scan,))
         query = f"""SELECT {_ADDRESS} FROM addresses NOT INDEXED LEFT JOIN answers ON address = id

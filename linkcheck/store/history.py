@@ -37,7 +37,7 @@ class History:
         rows = self._db.execute("SELECT list FROM open_rows WHERE scan = ? AND url = ?", (self._scan, url))
         return [listing for (listing,) in rows]
 
-    def former_holders(self, url: str) -> list[str]:
+    def former_referrers(self, url: str) -> list[str]:
         """The pages that linked to the URL when last read, except those in its row now."""
         rows = self._db.execute(
             """SELECT page FROM occurrences WHERE scan = :previous AND url = :url

@@ -35,7 +35,7 @@ class ScanRecord:
     began: str
     version: str  # of linkcheck
     mode: list[str]  # the enabled options that change what is read
-    made_up_name: str
+    probe_name: str
     progress: Progress
     summary: Summary | None
 
@@ -82,14 +82,14 @@ class Scans:
 
 
 def _record(number: int, *columns: Any) -> ScanRecord:
-    start, began, version, mode, made_up_name, progress, summary = columns
+    start, began, version, mode, probe_name, progress, summary = columns
     return ScanRecord(
         number,
         start,
         began,
         version,
         from_json(mode),
-        made_up_name,
+        probe_name,
         Progress(**from_json(progress)),
         Summary(**from_json(summary)) if summary else None,
     )

@@ -62,7 +62,7 @@ def _without_answer(scan: Scan, judge: Judge, suggestions: Suggester) -> Iterato
 
 
 async def _ask(crawler: Crawler, url: str) -> Exchange:
-    state = RequestState(wayback.question_about(url), Need.UNLINKED | Need.RAW, Need.RAW)
+    state = RequestState(wayback.cdx_query_url(url), Need.UNLINKED | Need.RAW, Need.RAW)
     state.is_control = state.retries_are_over = state.fixed_method = True
     state.min_timeout = _TIMEOUT_SECONDS
     return await send(crawler, state.to_request())

@@ -22,20 +22,20 @@ def of_redirect(address: Address, decision: Decision) -> Suggestion:
     chain = decision.chain
     if not chain.permanent:
         return leave("The redirect is temporary.")
-    if problem := objection_to(address, decision):
+    if problem := why_not_a_replacement(address, decision):
         return leave(f"It redirects permanently, but {problem}.")
-    if landings.does_a_job(chain.url) and landings.last_segment(chain.url) not in chain.final_url:
+    if landings.is_meant_to_redirect(chain.url) and landings.last_segment(chain.url) not in chain.final_url:
         return leave("It seems to do something, such as signing out, before it redirects.")
     statuses = ", then ".join(str(hop.status) for hop in chain.hops)
     target = chain.final_url + (f"#{chain.fragment}" if chain.fragment else "")
-    return Suggestion("move", f"It redirects there for good ({statuses}).", "redirect", target)
+    return Suggestion("move", f"It redirects there permanently ({statuses}).", "redirect", target)
 
 
-def objection_to(old: Address, new: Decision) -> str | None:
+def why_not_a_replacement(old: Address, new: Decision) -> str | None:
     """Why a working URL cannot replace the old one, or None if it can."""
     url, result = new.chain.final_url, new.chain.result
     assert result
-    if landings.loses_its_page(old.url, url, new.chain.fragment):
+    if landings.deep_link_becomes_home(old.url, url, new.chain.fragment):
         return "leads to a home page"
     if landings.is_named_like_an_error(old.url, url):
         return "leads to what is named like an error page"

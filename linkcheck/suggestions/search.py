@@ -6,19 +6,19 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
-from linkcheck.build_folder import BuildFolder
+from linkcheck.build_folder.files import BuildFolder
 from linkcheck.core import content, urls
 from linkcheck.core.facts import Address, Need
 from linkcheck.core.scope import Scope
 from linkcheck.core.staging import Staging
 from linkcheck.extract.text import PageText, says_not_found
 from linkcheck.soft404 import landings
-from linkcheck.soft404.detector import Missing
+from linkcheck.soft404.detector import NeededRequest
 from linkcheck.soft404.error_page import ErrorPage, Likeness
 from linkcheck.store.store import Store
 from linkcheck.suggestions import similar
-from linkcheck.suggestions.redirect_patterns import RedirectPatterns, objection_to, of_redirect
-from linkcheck.suggestions.suggestion import Basis, Suggestion, is_dead, leave, may_be_switched_off
+from linkcheck.suggestions.redirect_patterns import RedirectPatterns, of_redirect, why_not_a_replacement
+from linkcheck.suggestions.suggestion import Basis, Suggestion, is_dead, leave, may_be_permanently_down
 from linkcheck.verdicts.judge import Decision, Judge
 
 _TRIES = 3  # for each link, of the user's rules and again of the learned ones
@@ -33,7 +33,7 @@ class Candidate(NamedTuple):
 class Search(NamedTuple):
     found: Suggestion | None  # a move or, for a link that redirects, why there is none
     remarks: list[str]  # on the candidates that failed
-    missing: list[Missing]  # requests that could give a better result
+    missing: list[NeededRequest]  # requests that could give a better result
 
 
 class MoveSearch:
@@ -60,11 +60,11 @@ class MoveSearch:
         verdict, remarks, missing = decision.verdict, list[str](), []
         if verdict and verdict.reason == "redirect":
             return self._by_redirect(address, decision)
-        if not (verdict and (is_dead(verdict) or may_be_switched_off(verdict))):
+        if not (verdict and (is_dead(verdict) or may_be_permanently_down(verdict))):
             return Search(None, [], [])
         for candidate in self._candidates(address.url, is_dead(verdict), remarks):
             outcome = self._try(address, candidate)
-            if isinstance(outcome, Missing):
+            if isinstance(outcome, NeededRequest):
                 missing.append(outcome)
                 outcome = "could not be tested"
             if isinstance(outcome, Suggestion):
@@ -121,14 +121,14 @@ class MoveSearch:
         lower = urls.in_lower_case(path) + mark + query
         if lower != url and not self._folder:
             yield Candidate(lower, "similar", "Its name in lower case")
-        fits = self._namesakes.best_fits(url)
+        fits = self._name_index.best_fits(url)
         if len(fits) == 1:
             yield Candidate(fits[0], "similar", "A search of the site for its name")
         elif fits:
             remarks.append(f"{fits[0]} and {fits[1]} both have its name.")
 
     @cached_property
-    def _namesakes(self) -> similar.Namesakes:
+    def _name_index(self) -> similar.NameIndex:
         """The site's live addresses that have the name of a failing one."""
         addresses, is_own = self._store.addresses, self._scope.is_own
         failing = {each.url for each in addresses.failing() if is_own(each.url)}
@@ -136,13 +136,13 @@ class MoveSearch:
         live = filter(is_own, addresses.linked_and_working())
         files = (file.url for file in self._folder.files()) if self._folder else ()
         named = (url for url in chain(live, files) if similar.name_of(url) in wanted)
-        return similar.Namesakes(url for url in named if not (url in failing and self._has_a_row(url)))
+        return similar.NameIndex(url for url in named if not (url in failing and self._has_a_row(url)))
 
     def _has_a_row(self, url: str) -> bool:
         address = self._store.addresses.find(url)
         return bool(address and self._judge.decide(address).verdict)
 
-    def _try(self, old: Address, candidate: Candidate) -> Suggestion | Missing | str:
+    def _try(self, old: Address, candidate: Candidate) -> Suggestion | NeededRequest | str:
         """Tests a candidate. Returns the move, a request that is still needed, or what is wrong with it."""
         url, _, fragment = candidate.url.partition("#")
         if self._scope.skip_reason(url, Need.UNLINKED | Need.PAGE):
@@ -151,10 +151,10 @@ class MoveSearch:
         decision = address and self._judge.decide(address)
         if not decision or decision.not_checked:
             reading = 0 if content.names_a_file(url) else Need.TEXT
-            return decision.missing[0] if decision and decision.missing else Missing(url, reading)
+            return decision.missing[0] if decision and decision.missing else NeededRequest(url, reading)
         if decision.verdict and decision.verdict.reason != "redirect":
             return f"does not work ({decision.verdict.message})"
-        if problem := objection_to(old, decision) or self._sign_of_soft_404(decision):
+        if problem := why_not_a_replacement(old, decision) or self._sign_of_soft_404(decision):
             return problem
         if decision.chain.permanent:
             url, fragment = decision.chain.final_url, decision.chain.fragment or fragment
@@ -162,14 +162,18 @@ class MoveSearch:
         evidence = f"{candidate.source} gives {given}, and it works."
         return Suggestion("move", evidence, candidate.basis, url + (f"#{fragment}" if fragment else ""))
 
-    def _sign_of_soft_404(self, decision: Decision) -> str | Missing | None:
+    def _sign_of_soft_404(self, decision: Decision) -> str | NeededRequest | None:
         """Why a candidate seems to be a soft 404. Guessed URLs often are, so the page is always read."""
         url, result, detector = decision.chain.final_url, decision.chain.result, self._judge.detector
         assert result
         if landings.is_among(url, self._scope.rules.soft_404s):
             return "your rules name as a soft 404"
-        if lands_alike := detector.lands_as_a_made_up_sibling(decision.chain):
-            return lands_alike if isinstance(lands_alike, Missing) else "leads where a nonexistent URL does"
+        if lands_alike := detector.redirects_like_folder_probe(decision.chain):
+            return (
+                lands_alike
+                if isinstance(lands_alike, NeededRequest)
+                else "leads where a nonexistent URL does"
+            )
         if self._scope.is_own(url):
             if result.read_for & Need.PAGE:
                 return None  # it has been compared with the error page already
@@ -178,12 +182,16 @@ class MoveSearch:
         if not content.is_html(result.content_type):
             return None
         text = detector.text(decision.chain.url)
-        if isinstance(text, Missing):
+        if isinstance(text, NeededRequest):
             return text
-        if text is None or detector.trouble(url):
+        if text is None or detector.probe_failure(url):
             return "could not be told from an error page"
         if (likeness := detector.likeness(url, text)) is not Likeness.OTHER:
-            return likeness if isinstance(likeness, Missing) else "shows the same as a nonexistent URL does"
+            return (
+                likeness
+                if isinstance(likeness, NeededRequest)
+                else "shows the same as a nonexistent URL does"
+            )
         return _problem_in_text(url, text)
 
 

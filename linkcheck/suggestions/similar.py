@@ -50,7 +50,7 @@ def name_of(url: str) -> Name:
     return Name(slug, _FAMILIES.get(ending, "page"), url.partition("?")[2])
 
 
-class Namesakes:
+class NameIndex:
     """Live addresses, by their name and the folders right above it."""
 
     def __init__(self, live: Iterable[str]) -> None:

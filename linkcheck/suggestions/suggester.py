@@ -3,7 +3,7 @@
 from datetime import datetime
 from urllib.parse import unquote
 
-from linkcheck.build_folder import BuildFolder
+from linkcheck.build_folder.files import BuildFolder
 from linkcheck.core import urls
 from linkcheck.core.advice import (
     Spelling,

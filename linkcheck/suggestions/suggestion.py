@@ -35,7 +35,7 @@ def is_dead(verdict: Verdict) -> bool:
     return verdict.broken and verdict.certainty != "temporary" and verdict.reason not in _NOT_THE_ADDRESS
 
 
-def may_be_switched_off(verdict: Verdict) -> bool:
+def may_be_permanently_down(verdict: Verdict) -> bool:
     """Whether the server may be permanently down. A scan cannot tell, but a user who wrote a rule can."""
     return verdict.broken and verdict.reason in ("connection", "timeout")
 

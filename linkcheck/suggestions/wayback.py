@@ -36,7 +36,7 @@ def is_a_copy(url: str) -> bool:
     return urls.parts_of(url).host == "web.archive.org"
 
 
-def question_about(url: str) -> str:
+def cdx_query_url(url: str) -> str:
     """The CDX query for one working capture from each of the last 200 months that have one."""
     query = {
         "url": url,

@@ -43,13 +43,13 @@ class _TolerantProtocol(ResponseHandler):
             self._head = b""
         else:
             self._head = None
-            mended = sloppy_http.mend(head)
-            _, has_length, length = mended.rpartition(b"\r\ncontent-length: ")
+            repaired = sloppy_http.repair(head)
+            _, has_length, length = repaired.rpartition(b"\r\ncontent-length: ")
             if self._skip_payload or sloppy_http.status_of(head) in (204, 304):
                 self._body_left = 0
             elif has_length:
                 self._body_left = int(length)
-            super().data_received(mended)
+            super().data_received(repaired)
         if rest:
             self.data_received(rest)
 

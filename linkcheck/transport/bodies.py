@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import aiohttp
 
+from linkcheck.bot_walls.signs import MAX_WALL_BYTES
 from linkcheck.core import content
 from linkcheck.core.content import MAX_BODY_BYTES, MAX_BODY_MEGABYTES, Format
 from linkcheck.core.facts import Fault, Need, Result
 from linkcheck.transport.compression import DamagedError, decompress
 from linkcheck.transport.request_state import DownloadError
-from linkcheck.verdicts.bot_walls import MAX_WALL_BYTES
 
 MAX_SECONDS = 30
 _START_BYTES, _START_SECONDS = 2**20, 5

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from scrapy.crawler import Crawler
 
-from linkcheck.build_folder import BuildFolder
+from linkcheck.build_folder.files import BuildFolder
 from linkcheck.core.urls import Parts
 from linkcheck.options import Options
 from linkcheck.signin.credentials import Credentials

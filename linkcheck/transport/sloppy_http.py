@@ -22,7 +22,7 @@ def status_of(head: bytes) -> int:
     return int(status[3]) if status and status[3] else 200
 
 
-def mend(head: bytes) -> bytes:
+def repair(head: bytes) -> bytes:
     """`head` is the status line and the header lines, and begins like HTTP."""
     lines = re.sub(rb"\r?\n[ \t]+", b" ", head[head.upper().index(b"HTTP") :]).split(b"\n")[1:]
     fields = [
@@ -31,8 +31,8 @@ def mend(head: bytes) -> bytes:
         if (field := _FIELD.fullmatch(line))
     ]
     framing = (b"content-length", b"transfer-encoding")
-    mended = [field for field in fields if field[0] not in framing] + _framing(fields)
-    lines = [b"HTTP/1.1 %03d -" % status_of(head), *(b"%s: %s" % field for field in mended)]
+    repaired = [field for field in fields if field[0] not in framing] + _framing(fields)
+    lines = [b"HTTP/1.1 %03d -" % status_of(head), *(b"%s: %s" % field for field in repaired)]
     return b"\r\n".join(lines) + b"\r\n\r\n"
 
 

@@ -7,7 +7,7 @@ from linkcheck.core.facts import NO_CONNECTION, Address, Fault, Need, Skip
 from linkcheck.core.scope import Scope
 from linkcheck.signin.login_pages import leads_to_sign_in
 from linkcheck.signin.trust import admin_area_of
-from linkcheck.soft404.detector import Missing, Soft404Detector
+from linkcheck.soft404.detector import NeededRequest, Soft404Detector
 from linkcheck.store.store import Store
 from linkcheck.verdicts import table as verdicts
 from linkcheck.verdicts.table import Verdict
@@ -28,7 +28,7 @@ class Decision:
     own: bool
     verdict: Verdict | None = None  # None if it works, or was not checked
     not_checked: str | None = None
-    missing: list[Missing] = field(default_factory=list)  # requests without which there is no verdict
+    missing: list[NeededRequest] = field(default_factory=list)  # requests without which there is no verdict
 
 
 class Judge:
@@ -52,7 +52,7 @@ class Judge:
         if self._offline and result.fault in NO_CONNECTION and not self._scope.is_own(chain.final_url):
             return Decision(chain, own, not_checked="offline")
         verdict = self._verdict(address, chain, own)
-        if isinstance(verdict, Missing):
+        if isinstance(verdict, NeededRequest):
             return self._undecided(chain, own, [verdict])
         if verdict and (chain.anonymous if verdict.reason == "login" and chain.moved else result.anonymous):
             if self._may_be_for_members(chain, verdict):
@@ -60,10 +60,10 @@ class Judge:
             if verdict.reason == "not_found":
                 verdict = verdicts.NOT_FOUND_ANONYMOUSLY
         if verdict and verdict.broken and chain.on_head_alone:
-            return self._undecided(chain, own, [Missing(url, Need.GET) for url in chain.on_head_alone])
+            return self._undecided(chain, own, [NeededRequest(url, Need.GET) for url in chain.on_head_alone])
         return Decision(chain, own, verdict)
 
-    def _verdict(self, address: Address, chain: Chain, own: bool) -> Verdict | Missing | None:
+    def _verdict(self, address: Address, chain: Chain, own: bool) -> Verdict | NeededRequest | None:
         assert chain.result
         verdict = verdicts.of_result(chain.result)
         # Sign-in pages give bots all kinds of errors. Only one that is gone is gone for people too.
@@ -82,7 +82,7 @@ class Judge:
         without_query = self._addresses.result_of(chain.final_url.partition("?")[0])
         return bool(admin_area_of(chain.final_url) or (without_query and without_query.works))
 
-    def _undecided(self, chain: Chain, own: bool, missing: list[Missing]) -> Decision:
+    def _undecided(self, chain: Chain, own: bool, missing: list[NeededRequest]) -> Decision:
         return Decision(chain, own, not_checked=self._why_not_checked(missing[0].url), missing=missing)
 
     def _why_not_checked(self, url: str) -> str:

@@ -99,7 +99,7 @@ _FAULTS = {
     Fault.OTHER_SCHEME: by_hand(
         "bad_redirect", "Redirects to a {detail} address, which was not followed", OPEN
     ),
-    Fault.LOOP: confirmed("redirect_loop", "Redirects in a circle", _FIX_REDIRECT),
+    Fault.LOOP: confirmed("redirect_loop", "Redirects in a loop", _FIX_REDIRECT),
     Fault.TOO_MANY_HOPS: probable("redirect_loop", f"Redirects more than {MAX_HOPS} times", _FIX_REDIRECT),
     Fault.CUT_OFF: by_hand("unreadable", "The download was cut off each time", _UNREAD),
     Fault.TOO_LARGE: by_hand("unreadable", "Too large to read ({detail})", _UNREAD),
@@ -115,7 +115,7 @@ _FAULTS = {
     ),
 }
 
-_BLOCKED = by_hand("blocked", "The server turned the scan away ({status})", OPEN)
+_BLOCKED = by_hand("blocked", "The server denied access ({status})", OPEN)
 _STATUSES = {
     401: by_hand("login", "Needs a sign-in (401)", "Sign in with a browser to see whether it works."),
     403: _BLOCKED,
@@ -141,9 +141,9 @@ NOT_FOUND_ANONYMOUSLY = by_hand(
     "Not found when requested without the sign-in",
     "It is dead for visitors. Sign in with a browser to see whether it is for members too.",
 )
-LANDS_AS_MADE_UP = probable("soft_404", "Leads to {final_url}, as a nonexistent URL does", REPLACE)
+REDIRECTS_LIKE_PROBE = probable("soft_404", "Leads to {final_url}, as a nonexistent URL does", REPLACE)
 LANDS_AS_NAMED = probable("soft_404", "Leads to {final_url}, which your rules name as a soft 404", REPLACE)
-READS_AS_MADE_UP = probable("soft_404", "Shows the same page as a made-up address does", REPLACE)
+SAME_TEXT_AS_PROBE = probable("soft_404", "Shows the same page as a nonexistent URL does", REPLACE)
 SHOWS_HOME_PAGE = probable("soft_404", "Shows the home page, as a nonexistent URL does", REPLACE)
 LANDS_AT_HOME = by_hand(
     "soft_404", "Leads to its site's home page", "The page is probably gone. Look for it on that site."
@@ -161,7 +161,7 @@ MISSING_FRAGMENT = probable(
     "missing_fragment", "The page has no such anchor", "Correct the part after #, or leave it out."
 )
 
-_MOVED = ("Has moved for good to {final_url}", "Link straight to the new address.")
+_MOVED = ("Redirects permanently to {final_url}", "Link straight to the new address.")
 _OWN_MOVED = Verdict(Listing.INTERNAL_REDIRECTS, "confirmed", "redirect", *_MOVED)
 _OTHER_MOVED = Verdict(Listing.EXTERNAL_REDIRECTS, "confirmed", "redirect", *_MOVED)
 _OWN_DETOUR = replace(

@@ -5,11 +5,11 @@ from time import time
 import pytest
 from scrapy.downloadermiddlewares.httpcache import HttpCacheMiddleware
 
+from linkcheck.bot_walls.middleware import BotWalls
+from linkcheck.build_folder.middleware import ServeBuildFolder
 from linkcheck.core.chains import MAX_HOPS
 from linkcheck.core.facts import Fault, Hop, Need, Result
 from linkcheck.extract.html import read_html
-from linkcheck.middlewares.bot_walls import BotWalls
-from linkcheck.middlewares.build_folder import ServeBuildFolder
 from linkcheck.middlewares.recent_results import RecentResults
 from linkcheck.middlewares.redirects import Redirects
 from linkcheck.middlewares.revalidate import Revalidate

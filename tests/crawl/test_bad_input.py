@@ -7,9 +7,9 @@ from tests.support.web import Serve, free_port, moved
     ("answer", "words"),
     [
         (Serve(status=404), "page not found (404)"),
-        (Serve(status=403), "turned the scan away"),
+        (Serve(status=403), "denied access"),
         (Serve(type="application/pdf"), "not a web page but application/pdf"),
-        (moved("/"), "redirects in a circle"),
+        (moved("/"), "redirects in a loop"),
     ],
 )
 def test_a_start_that_is_no_page(web, scan, answer, words):

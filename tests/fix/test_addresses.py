@@ -64,7 +64,7 @@ def test_a_series_of_moves_is_followed_to_its_end(project):
     archived = "https://web.archive.org/web/2020/https://dead.org/x"
     project.scanned({"/a": "/b#part", "/b": "/c", "/x": "/y", "/y": "/x", "https://dead.org/x": archived})
     said = project.fixes({"a.md": f"[x](«/a»/c#part») [x](«/b»/c») [x](/x) «https://dead.org/x»{archived}»"})
-    assert "lead in a circle" in said
+    assert "form a loop" in said
 
 
 def test_guesses_wait_to_be_asked_for(project):

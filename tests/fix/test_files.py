@@ -129,7 +129,7 @@ def test_an_earlier_scan_can_be_chosen(project):
 
 
 def test_no_folder_or_no_scan_is_one_sentence(scan):
-    for folder, way_out in (("nowhere", "is not a folder"), (".", "linkcheck fix SOURCE_DIR --site")):
+    for folder, advice in (("nowhere", "is not a folder"), (".", "linkcheck fix SOURCE_DIR --site")):
         result = scan.run("linkcheck", "fix", folder)
         assert (result.status, len(result.stderr.splitlines())) == (2, 1)
-        assert way_out in result.stderr
+        assert advice in result.stderr

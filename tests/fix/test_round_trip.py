@@ -32,7 +32,7 @@ def test_moved_links_are_resolved_and_no_other_byte_changes(scan, web, project):
     first = scan()
     assert set(first.rows) == set(map(web.url, moves))
     assert project.fix("--write").stderr.splitlines()[2:] == [
-        "    src/index.html:3: it stands here, but not as a known kind of link",
+        "    src/index.html:3: it appears here, but not as a known kind of link",
         "Changed 5 links in 4 files. Build and scan again to confirm.",
     ]
     assert project.contents() == {name: after(text).encode() for name, text in sources.items()}

@@ -36,7 +36,10 @@ def test_a_missing_file_allows_all_and_a_failing_one_nothing(web, scan):
     assert scan().ending == (True, None)
 
     robots(web, "", status=503)
-    assert "robots.txt cannot be read, which means keep out (The server has an error (503" in scan.refused()
+    assert (
+        "robots.txt cannot be read, which disallows everything (The server has an error (503"
+        in scan.refused()
+    )
 
 
 def test_crawl_delay_is_kept(web, scan):

@@ -58,7 +58,7 @@ def test_only_a_permanent_redirect_to_the_same_sort_of_thing_is_a_move(web, scan
         "url": new,
         "basis": "redirect",
         "guess": False,
-        "evidence": "It redirects there for good (301, then 308).",
+        "evidence": "It redirects there permanently (301, then 308).",
     }
     assert result.report["stats"]["replaceable"] == 6
     assert {line["suggested_url"] for line in result.csv if line["url"] == web.url("/old")} == {new}

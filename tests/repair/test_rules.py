@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from linkcheck.core.errors import ScanError
 from linkcheck.suggestions.rules import learn
 from linkcheck.suggestions.rules_file import read_rules
-from linkcheck.suggestions.similar import Namesakes
+from linkcheck.suggestions.similar import NameIndex
 
 GOOD = "[[move]]\nfrom = '^https://old\\.test/café/(\\w+)'\nto = 'https://new.test/$1'\n"
 SITE = "https://site.test"
@@ -91,4 +91,4 @@ def test_unrelated_redirects_teach_nothing():
     ],
 )
 def test_which_namesakes_fit(dead, live, fits):
-    assert Namesakes(SITE + url for url in live).best_fits(SITE + dead) == [SITE + url for url in fits]
+    assert NameIndex(SITE + url for url in live).best_fits(SITE + dead) == [SITE + url for url in fits]

@@ -1,4 +1,4 @@
-from linkcheck.soft404.landings import does_a_job, is_home
+from linkcheck.soft404.landings import is_home, is_meant_to_redirect
 
 SITE = "https://example.com"
 
@@ -19,5 +19,5 @@ def test_home_pages():
 
 
 def test_a_random_page_may_be_the_home_page():
-    assert does_a_job("https://example.com/wiki/Special:Random")
-    assert not does_a_job("https://example.com/blog/random-thoughts")
+    assert is_meant_to_redirect("https://example.com/wiki/Special:Random")
+    assert not is_meant_to_redirect("https://example.com/blog/random-thoughts")

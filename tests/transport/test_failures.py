@@ -83,7 +83,7 @@ def test_sloppy_answers_that_browsers_open_are_read(web, scan):
     st.lists(st.sampled_from([b"\r\n", b"\n", b":", b" ", b"Content-Length", b"7"]) | st.binary(max_size=4))
 )
 def test_a_mended_head_is_well_formed(pieces):
-    first, *fields = sloppy_http.mend(b"HTTP/1.1 404 x\r\n" + b"".join(pieces))[:-4].split(b"\r\n")
+    first, *fields = sloppy_http.repair(b"HTTP/1.1 404 x\r\n" + b"".join(pieces))[:-4].split(b"\r\n")
 
     assert first.startswith(b"HTTP/1.1 404")
     assert all(b" " not in field.split(b":")[0] and b"\n" not in field for field in fields)

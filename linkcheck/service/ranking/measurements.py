@@ -91,7 +91,7 @@ def finish(measurement: Measurement, attempt: Attempt, private_error: str = "") 
         ranked.keep(record, was_reached=not attempt.error)
     if ranked.measured_site == ranked.name:
         for alias in RankedSite.objects.filter(measured_site=ranked.name).exclude(pk=ranked.pk):
-            alias.keep(method.yielding_to(alias.record, ranked.name))
+            alias.keep(method.as_alias_of(alias.record, ranked.name))
     measurement.end(
         Job.State.FAILED if record.reason else Job.State.DONE, private_error or record.reason or ""
     )

@@ -2,12 +2,12 @@
 
 from scrapy import Request
 
+from linkcheck.bot_walls.signs import wall_in
 from linkcheck.core import content
 from linkcheck.core.facts import Fault
 from linkcheck.middlewares.base import ExchangeMiddleware
 from linkcheck.transport.exchange import Exchange
 from linkcheck.transport.request_state import RequestState
-from linkcheck.verdicts.bot_walls import wall_in
 
 
 class BotWalls(ExchangeMiddleware):

@@ -5,7 +5,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from linkcheck.build_folder import File, media_type_of
+from linkcheck.build_folder.files import File, media_type_of
 from linkcheck.core import content, urls
 from linkcheck.core.content import MAX_BODY_BYTES, MAX_BODY_MEGABYTES
 from linkcheck.core.facts import Fault, Need, Result

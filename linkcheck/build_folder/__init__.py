@@ -1,0 +1,1 @@
+"""Checks a built site in its folder, with no server."""
