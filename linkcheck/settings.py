@@ -36,7 +36,6 @@ SCAN_COMPONENTS: dict[str, Any] = {
         "linkcheck.middlewares.revalidate.Revalidate": 1000,
         "linkcheck.build_folder.middleware.ServeBuildFolder": 1100,
         "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": 1200,
-        "linkcheck.throttle.middleware.Throttle": 1_000_000,
     },
     "DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS": True,
     # Scrapy's own handlers reject responses that browsers accept, and would let a link read a local file.

@@ -40,7 +40,8 @@ class Retry(ExchangeMiddleware):
         host = self.hosts[state.origin.host]
         if state.retries == len(PAUSES) and result.suggests_overload:
             state.alone |= host.concurrency.deserves_recheck(self.scope.is_own(state.url))
-        state.not_before = host.set_aside(pause)
+        request.meta["delay"] = pause
+        host.set_aside(pause)
         self.crawler.stats.inc_value("retry/count")
         return request
 

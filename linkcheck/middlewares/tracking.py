@@ -15,6 +15,10 @@ class TrackRequests(ScanMiddleware):
         self.scan.cancellation.track_download()
         if state := state_of(request):
             state.exchange = None
+            if request.url == state.url:
+                request.meta.setdefault("download_slot", state.origin.host)  # saves Scrapy a parse
+            elif request.meta.get("download_slot") == state.origin.host:
+                del request.meta["download_slot"]
         elif url := urls.normalise(request.url):
             # A user's request obeys the same guard, robots.txt and pace, and gets its whole body.
             needs = Need.UNLINKED | Need.BROWSER

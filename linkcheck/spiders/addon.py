@@ -37,6 +37,10 @@ class OpenScan:
 
             launch.configure(settings, options.per_host)
         spider.scan = scan = Scan(options, spider.front, _customisation(self._crawler))
+        # Requests that Scrapy has spaced out must not bunch up again while they wait for a connection.
+        delay, jitter = settings.getfloat("DOWNLOAD_DELAY"), settings.getfloat("DOWNLOAD_DELAY_JITTER")
+        if not settings.getdict("DOWNLOAD_SLOTS"):  # which may give some hosts less
+            scan.network.hosts.least_interval = max(scan.network.hosts.least_interval, delay * (1 - jitter))
         if scan.store.resumed:
             restore_limits(scan)
 

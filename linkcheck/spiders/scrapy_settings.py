@@ -96,7 +96,7 @@ def as_options(settings: BaseSettings) -> dict[str, str]:
 
 def apply_options(settings: BaseSettings, options: Options) -> None:
     settings.set("CONCURRENT_REQUESTS_PER_DOMAIN", options.per_host, _ABOVE_ALL)
-    # Scrapy would count the requests that wait for a slow host. The Throttle middleware keeps the limit.
+    # Scrapy would count the requests that wait for a slow host. The download handler keeps the limit.
     settings.set("CONCURRENT_REQUESTS", 0, _ABOVE_ALL)
 
 

@@ -59,12 +59,11 @@ class Host:
         if interval := self.interval:
             self.not_before = monotonic() + interval
 
-    def set_aside(self, seconds: float) -> float:
-        """Lets another address take the place of one that pauses. Returns when the pause ends."""
+    def set_aside(self, seconds: float) -> None:
+        """Lets another address take the place of one that pauses."""
         self._set_aside += 1
         self._hosts.mark_due(self.name)
         asyncio.get_running_loop().call_later(seconds, self._take_back)
-        return monotonic() + seconds
 
     def _take_back(self) -> None:
         self._set_aside -= 1

@@ -46,7 +46,8 @@ class RecheckAlone(ExchangeMiddleware):
             return None
         is_flaky = self._cured[host.name] >= _FLAKY_AFTER and state.rechecks < _MORE_TRIES
         if (exchange.was_crowded and not state.alone) or (is_flaky and exchange.status):
-            state.not_before = host.set_aside(0.25 * state.rechecks)
+            request.meta["delay"] = pause = 0.25 * state.rechecks
+            host.set_aside(pause)
             state.alone = state.retries_are_over = True
             state.rechecks += 1
             return request

@@ -1,6 +1,6 @@
 """The download handler for http and https: one request, and the exact cause if it fails.
 
-The address guard and the credentials are applied here, where no other component can get round them.
+The address guard, the credentials and each host's pace apply here, so no component can get round them.
 """
 
 from time import monotonic
@@ -15,6 +15,7 @@ from yarl import URL
 
 from linkcheck.core import urls
 from linkcheck.core.facts import Fault, Need
+from linkcheck.throttle.gate import Gate
 from linkcheck.transport import bodies, failures, responses, tls
 from linkcheck.transport.aiohttp_internals import VettedResolver, open_session
 from linkcheck.transport.exchange import Exchange
@@ -32,6 +33,7 @@ class HttpHandler(BaseDownloadHandler):
         super().__init__(crawler)
         self._network = Network.of(crawler)
         self._stats = crawler.stats
+        self._gate = Gate(self._network.hosts, self._network.allowance.active, self._network.options.timeout)
         self._timeouts = self._network.timeouts
         self._credentials = self._network.credentials
         defaults = crawler.settings.getdict("DEFAULT_REQUEST_HEADERS")
@@ -44,6 +46,13 @@ class HttpHandler(BaseDownloadHandler):
     async def download_request(self, request: Request) -> Response:
         """Raises DownloadError."""
         state: RequestState = request.meta[META_KEY]
+        turn = await self._gate.enter(state)
+        try:
+            return await self._download(request, state)
+        finally:
+            self._gate.leave(state, turn)
+
+    async def _download(self, request: Request, state: RequestState) -> Response:
         try:
             url, origin = (state.url, state.origin) if request.url == state.url else _parse(request.url)
             proxy = self._proxy_for(request, origin)

@@ -41,7 +41,6 @@ class RequestState:
     anonymous: bool = False  # without the user's credentials
     alone: bool = False  # with no other request to its host under way
     fresh_connection: bool = False
-    not_before: float = 0.0
     min_timeout: float = 0.0
     cookies: str = ""
     cookie_chain: "CookieChain | None" = None

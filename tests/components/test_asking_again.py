@@ -1,7 +1,5 @@
 """The middlewares that give a failure another try."""
 
-from time import monotonic
-
 import pytest
 
 from linkcheck.core.facts import Fault, Need, Skip
@@ -10,7 +8,7 @@ from linkcheck.middlewares.head_first import HeadFirst
 from linkcheck.middlewares.network_outage import NetworkOutage
 from linkcheck.middlewares.retry import Retry
 from linkcheck.middlewares.site_outage import SiteOutage
-from linkcheck.transport.request_state import SkippedError, state_of
+from linkcheck.transport.request_state import SkippedError
 from tests.components.rig import LINK, SITE, request_for
 
 
@@ -67,9 +65,8 @@ async def test_only_transient_failures_are_retried(rig, outcome, retries):
 async def test_retries_pause_and_are_not_spent_on_a_dead_origin(rig):
     retry, request = rig.build(Retry), request_for("other/a")
     for pause in (1, 2):
-        before = monotonic()
         await rig.asks_again(retry, request, Fault.REFUSED)
-        assert before <= state_of(request).not_before - pause <= monotonic()
+        assert request.meta["delay"] == pause
     assert not await rig.asks_again(retry, request, Fault.REFUSED)
     assert not await rig.asks_again(retry, request_for("other/b"), Fault.REFUSED)
     await rig.asks_again(retry, request_for("other/c"), 200)

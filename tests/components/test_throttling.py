@@ -1,4 +1,4 @@
-"""The middlewares that set a host's pace and its number of connections."""
+"""The gate and the middlewares that set a host's pace and its number of connections."""
 
 import asyncio
 from time import monotonic
@@ -6,8 +6,8 @@ from time import monotonic
 import pytest
 
 from linkcheck.core.facts import Fault
+from linkcheck.throttle.gate import Gate
 from linkcheck.throttle.implicit_limits import ImplicitRateLimits
-from linkcheck.throttle.middleware import Throttle
 from linkcheck.throttle.overload import NoteOverload, RecheckAlone
 from linkcheck.throttle.pace import CAUTIOUS_INTERVAL
 from linkcheck.throttle.rate_limits import RateLimits
@@ -16,8 +16,17 @@ from linkcheck.transport.request_state import DownloadError, state_of
 from tests.components.rig import SITE, is_waiting, request_for, result_of
 
 
-def begin(throttle, request):
-    return asyncio.create_task(throttle.process_request(request))
+def gate_of(rig):
+    return Gate(rig.hosts, rig.scan.options.concurrency, rig.scan.options.timeout)
+
+
+def begin(gate, request):
+    return asyncio.create_task(gate.enter(state_of(request)))
+
+
+def end(rig, gate, request, task, status=200):
+    rig.respond(request, status)
+    gate.leave(state_of(request), task.result())
 
 
 def fail_in_a_crowd(rig, request):
@@ -27,43 +36,55 @@ def fail_in_a_crowd(rig, request):
 
 
 async def test_a_request_waits_for_its_own_host_and_for_the_shared_connections(make_rig):
-    throttle = (rig := make_rig(per_host=1, concurrency=2)).build(Throttle)
+    gate = gate_of(rig := make_rig(per_host=1, concurrency=2))
     requests = [request_for(each) for each in ("/1", "/2", "other/", "third/")]
-    tasks = [begin(throttle, request) for request in requests]
+    tasks = [begin(gate, request) for request in requests]
     assert [await is_waiting(task) for task in tasks] == [False, True, False, True]
-    throttle.process_exception(requests[2], rig.fail(requests[2], Fault.RESET))
+    end(rig, gate, requests[2], tasks[2])
     assert [await is_waiting(task) for task in tasks] == [False, True, False, False]
-    await throttle.process_response(requests[0], rig.respond(requests[0]))
+    end(rig, gate, requests[0], tasks[0])
     assert not await is_waiting(tasks[1])
 
 
 async def test_a_paused_host_holds_no_connection_and_a_cancelled_request_no_turn(make_rig):
-    throttle = (rig := make_rig(per_host=1, concurrency=2)).build(Throttle)
+    gate = gate_of(rig := make_rig(per_host=1, concurrency=2))
     rig.hosts["site.test"].wait_until(monotonic() + 60)
-    paused = begin(throttle, request_for("/1"))
+    paused = begin(gate, request_for("/1"))
     others = [request_for("other/"), request_for("third/")]
-    assert [await is_waiting(begin(throttle, each)) for each in others] == [False, False]
+    tasks = [begin(gate, each) for each in others]
+    assert [await is_waiting(task) for task in tasks] == [False, False]
     assert await is_waiting(paused)
     paused.cancel()
     rig.hosts["site.test"].not_before = 0
-    await throttle.process_response(others[0], rig.respond(others[0]))
-    assert not await is_waiting(begin(throttle, request_for("/2")))
+    end(rig, gate, others[0], tasks[0])
+    assert not await is_waiting(begin(gate, request_for("/2")))
 
 
 async def test_a_request_that_is_to_be_alone_has_no_other_beside_it(rig):
-    throttle, first, alone = rig.build(Throttle), request_for("/1"), request_for("/2", alone=True)
-    tasks = [begin(throttle, request) for request in (first, alone, request_for("/3"))]
+    gate, first, alone = gate_of(rig), request_for("/1"), request_for("/2", alone=True)
+    tasks = [begin(gate, request) for request in (first, alone, request_for("/3"))]
     assert [await is_waiting(task) for task in tasks] == [False, True, True]
-    await throttle.process_response(first, rig.respond(first))
+    end(rig, gate, first, tasks[0])
     assert [await is_waiting(task) for task in tasks] == [False, False, True]
-    await throttle.process_response(alone, rig.respond(alone))
+    end(rig, gate, alone, tasks[1])
     assert not await is_waiting(tasks[2])
     assert not state_of(alone).exchange.was_crowded
 
 
+async def test_after_a_429_the_middlewares_act_before_the_next_request_goes(make_rig):
+    gate, first = gate_of(rig := make_rig(per_host=1)), request_for("/1")
+    tasks = [begin(gate, first), begin(gate, request_for("/2"))]
+    assert [await is_waiting(task) for task in tasks] == [False, True]
+    end(rig, gate, first, tasks[0], 429)
+    await asyncio.sleep(0)
+    rig.hosts["site.test"].wait_until(monotonic() + 60)
+    await asyncio.sleep(0.05)
+    assert await is_waiting(tasks[1])
+
+
 async def test_the_rate_keeps_requests_apart(make_rig):
-    throttle, began = make_rig(rate=50).build(Throttle), monotonic()
-    await asyncio.gather(*(begin(throttle, request_for(f"/{n}")) for n in range(4)))
+    gate, began = gate_of(make_rig(rate=50)), monotonic()
+    await asyncio.gather(*(begin(gate, request_for(f"/{n}")) for n in range(4)))
     assert monotonic() - began >= 3 / 50
 
 
@@ -90,7 +111,7 @@ async def test_a_host_that_wants_a_long_rest_is_not_asked_again(rig):
         rig.build(RateLimits), request_for("other/a"), 429, {"Retry-After": "3600"}
     )
     with pytest.raises(DownloadError, match=Fault.HOST_CLOSED):
-        await rig.build(Throttle).process_request(request_for("other/b"))
+        await begin(gate_of(rig), request_for("other/b"))
 
 
 @pytest.mark.parametrize("status", [403, 503])
