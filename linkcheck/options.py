@@ -431,6 +431,8 @@ def resume_options(given: Given, options: Options, stopped_by: str | None) -> li
             kept.pop(name, None)
             if value is not None and value != option.parse(option.default_in(options.profile)):
                 kept[name] = [option.default_in("full")]  # it may have come from a file
+        if stopped_by == "max_pages" and options.total_pages and options.total_pages == options.max_pages:
+            kept["total_pages"] = ["none"]
         if stopped_by == "max_variants" and (options.max_variants or 0) >= 1000:
             kept["max_variants"] = [str(10 * (options.max_variants or 1))]
     hidden: dict[str, Callable[[str], str]] = {

@@ -52,13 +52,15 @@ def run_scan(
         raise scrapy_settings.refusal("FORCE_CRAWLER_PROCESS" if is_forced else "TWISTED_REACTOR")
     crawler = process.create_crawler(spider)
     prepare(crawler)
-    crawl = process.crawl(crawler, _front=replace(front, shows_failure=True), **arguments or {})
+    crawl = process.crawl(crawler, _front=replace(front, shows_outcome=True), **arguments or {})
     _start(process)
 
     if not crawl.done() or crawl.cancelled():
+        if hasattr(crawler.spider, "scan") and Scan.of(crawler).store.scan.progress.reported:
+            raise ScanError("The report is written, but the scan was stopped before its feeds were complete.")
         raise ScanError("The scan was stopped before it could write its report: go on with ", RESUME, ".")
     if error := crawl.exception():
-        raise as_scan_error(error, users_modules(crawler))
+        raise as_scan_error(error, users_modules(crawler), while_loading=True)
     if failure := Scan.of(crawler).failure:
         raise failure
 
@@ -79,7 +81,7 @@ def run_ranking_jobs(
             options, job = waiting.popleft()
             crawler, folder = process.create_crawler(SampleSpider), TemporaryDirectory(prefix="linkcheck-")
             prepare(crawler)
-            front = Front(replace(options, out=Path(folder.name)), shows_failure=True)
+            front = Front(replace(options, out=Path(folder.name)), shows_outcome=True)
             crawl = process.crawl(crawler, ranking_job=job, _front=front)
             assert isinstance(crawl, asyncio.Task)
             crawl.add_done_callback(lambda _: folder.cleanup())

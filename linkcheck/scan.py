@@ -42,7 +42,7 @@ class Front:
     on_report: Callable[[Report], None] | None = None  # called while the report can be read
     spelling: Spelling = as_spider_argument  # of the options that the report advises
     wants_items: bool = True
-    shows_failure: bool = False
+    shows_outcome: bool = False  # or else the spider logs a failure
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ SCAN_COMPONENTS: dict[str, Any] = {
     },
     # The stock ones drop error responses and long addresses without a trace.
     "SPIDER_MIDDLEWARES_BASE": {},
-    "ITEM_PIPELINES_BASE": {"linkcheck.pipelines.report_files.ReportFiles": 1_000_000},
+    "ITEM_PIPELINES_BASE": {"linkcheck.pipelines.report_files.ReportFiles": -1_000_000},
     "ITEM_PROCESSOR": "linkcheck.pipelines.early_close.RowsAfterEarlyClose",
     "EXTENSIONS_BASE": {
         "linkcheck.extensions.checkpoints.Checkpoints": 0,

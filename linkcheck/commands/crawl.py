@@ -44,7 +44,9 @@ class Command(crawl.Command):
         assert self.settings and self.crawler_process
         spiders = self.crawler_process.spider_loader
         if len(args) != 1 or args[0] not in spiders.list():
-            raise UsageError("the spider is called site: scrapy crawl site -a start=https://example.com")
+            raise UsageError(
+                f"name one of the spiders ({', '.join(spiders.list())}): scrapy crawl site -a start=https://example.com"
+            )
         if not issubclass(spiders.load(args[0]), SiteSpider):
             opts.spargs = {name: values[-1] for name, values in opts.spargs.items()}
             super().run(args, opts)
@@ -99,7 +101,8 @@ def _next_command(spider: str, opts: argparse.Namespace, options: Options, stopp
     for name, value in resume_options(opts.spargs, options, stopped_by):
         words += ["-a", f"{name}={value}"]
     for name, _, value in (setting.partition("=") for setting in opts.set):
-        words += ["-s", f"{name}={'***' if _MAY_HOLD_A_SECRET.search(name) else value}"]
+        if not name.startswith("CLOSESPIDER_"):
+            words += ["-s", f"{name}={'***' if _MAY_HOLD_A_SECRET.search(name) else value}"]
     for flag, feeds in (("-o", opts.output), ("-O", opts.overwrite_output)):
         words += [word for feed in feeds or () for word in (flag, hide_password(feed))]
     return shlex.join(words)

@@ -24,7 +24,9 @@ class StartError(ScanError):
         self.cause = cause
 
 
-def as_scan_error(error: BaseException, users_modules: Set[str] = frozenset()) -> ScanError:
+def as_scan_error(
+    error: BaseException, users_modules: Set[str] = frozenset(), while_loading: bool = False
+) -> ScanError:
     if isinstance(error, ScanError):
         return error
     if isinstance(error, OSError) and error.errno in OUT_OF_DESCRIPTORS:
@@ -32,6 +34,9 @@ def as_scan_error(error: BaseException, users_modules: Set[str] = frozenset()) -
     what = f"{type(error).__name__}: {str(error)[:200]}"
     if place := _place_in(users_modules, error):
         crash = ScanError(f"The scan failed in {place} ({what}): -L DEBUG prints the traceback.")
+    elif users_modules and while_loading:
+        cause = f"{type(error).__name__}: {str(error)[:600]}"
+        crash = ScanError(f"Scrapy could not load the components that the settings name ({cause}).")
     else:
         crash = ScanError(
             f"linkcheck failed on an internal error ({what}): "

@@ -33,7 +33,12 @@ class CheckedFeedExporter(FeedExporter):
                 raise ScanError(_CANNOT_OPEN)
             for slot in self.slots:
                 if isinstance(slot.storage, FileFeedStorage):
-                    require_writable(Path(slot.storage.path), "the feed")
+                    path = Path(slot.storage.path)
+                    if slot.feed_options["mode"] == "create" and path.exists():
+                        raise ScanError(
+                            f"The feed {path} exists, and FEED_MODE is create: use -O to replace it."
+                        )
+                    require_writable(path, "the feed")
         except ScanError as error:
             self._scan.fail(error)
 

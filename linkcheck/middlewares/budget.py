@@ -33,7 +33,9 @@ class Budget(ScanMiddleware):
         if not (state := state_of(request)):
             return
         self._refund_if_unsent(state)
-        while state not in self._open and not state.is_control and self._must_wait(state):
+        # An open check may itself be waiting for a control request, or for a user's.
+        may_wait = not (state.is_control or state.is_foreign)
+        while state not in self._open and may_wait and self._must_wait(state):
             self._one_closed.clear()
             await self._one_closed.wait()
         is_reopening = self.scan.store.resumed and not self.scan.started  # which is no new work

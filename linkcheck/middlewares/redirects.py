@@ -23,7 +23,7 @@ from linkcheck.transport.cookies import Jar
 from linkcheck.transport.exchange import Exchange
 from linkcheck.transport.request_state import RequestState
 
-_META_OF_ONE_HOP = ("download_slot", "download_latency", "proxy")
+_META_OF_ONE_HOP = ("download_slot", "download_latency")
 
 
 @dataclass
@@ -128,4 +128,6 @@ def _mark_as_loop(result: Result, cookies: str) -> None:
 def _request_for(hop: RequestState, earlier: Request) -> Request:
     """The headers and cookies stay behind, since they may be meant for one origin."""
     meta = {key: value for key, value in earlier.meta.items() if key not in _META_OF_ONE_HOP}
+    if not (hop.is_foreign or earlier.url.startswith(f"{hop.origin.origin}/")):
+        meta.pop("proxy", None)  # it was chosen for another origin
     return earlier.replace(url=hop.url, headers=None, cookies=None, meta=meta | hop.standard_meta())

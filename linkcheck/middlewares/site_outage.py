@@ -59,7 +59,9 @@ class SiteOutage(ExchangeMiddleware):
         return request  # which is skipped above, if the site is still down
 
     def _applies_to(self, state: RequestState) -> bool:
-        return self.scan.started and not state.is_control and self.scope.is_own(state.url)
+        return (
+            self.scan.started and not (state.is_control or state.is_foreign) and self.scope.is_own(state.url)
+        )
 
     async def _site_state(self) -> _Site:
         if self._is_down:

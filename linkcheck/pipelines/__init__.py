@@ -1,1 +1,1 @@
-"""Item pipelines: the report's rows pass through them, and its files are written at their close."""
+"""Item pipelines: the report's rows pass through them, and the first writes its files."""

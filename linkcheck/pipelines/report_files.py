@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Self, TextIO
+from typing import Any, Self, TextIO
 
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem
 
 from linkcheck.formats.files import RULE_FILES, WRITERS
 from linkcheck.formats.out_folder import OutFolder
@@ -17,21 +18,31 @@ from linkcheck.store.database import cannot_write
 
 
 class ReportFiles:
-    """It is the last pipeline, and so the first to be closed: users' pipelines find the files written."""
+    """It is the first pipeline, and writes at the first row, so that no slow one can hold the report up."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._scan = Scan.of(crawler)
+        self._has_tried = self._has_failed = False
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    def close_spider(self) -> None:
+    def process_item(self, item: Any) -> Any:
+        self.write_once()
+        if self._has_failed:
+            raise DropItem("there is no feed without a report", log_level="DEBUG")
+        return item
+
+    def write_once(self) -> None:
         scan = self._scan
+        if self._has_tried or not (scan.report and scan.report_builder):
+            return
+        self._has_tried = True
         try:
-            if scan.report and scan.report_builder:
-                self._publish(scan.report, scan.report_builder)
-        except Exception as error:  # Scrapy would log it, and exit with success
+            self._publish(scan.report, scan.report_builder)
+        except Exception as error:
+            self._has_failed = True
             scan.fail(error)
 
     def _publish(self, report: Report, builder: ReportBuilder) -> None:

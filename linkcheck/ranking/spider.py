@@ -79,6 +79,7 @@ class SampleSpider(SiteSpider):
         attempt.found["robots_txt"] = self._robots.exists
 
         if method.deserves_a_second_pass(attempt.first):
+            self.scan.frontier.drop_waiting()  # what the first pass had no time for
             await asyncio.sleep(method.PAUSE_SECONDS)
             attempt.error = ""
             verified, began = (

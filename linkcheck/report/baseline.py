@@ -34,7 +34,9 @@ class Baseline:
         self._today = today
         if not (path.exists() or updating):
             raise ScanError(
-                f"There is no baseline {path}: check its name, or make it with ", Use("update_baseline"), "."
+                f"There is no baseline {path}: check its name, or make it with ",
+                Use("update_baseline", True),
+                ".",
             )
         self._document = read_toml(path) if path.exists() else tomlkit.parse(_HEADING)
         self._key = next((key for key in self._document if key_of(key) == "known"), "known")

@@ -21,6 +21,8 @@ class RobotsTxt(ScanMiddleware):
             return
         if state.needs & Need.RAW or not self.scope.is_own(state.url):
             return
+        if state.is_foreign and request.meta.get("dont_obey_robotstxt"):
+            return
         origin = state.origin
         robots = await self.scan.robots.of(origin.origin, self.crawler)
         if isinstance(robots, Result):

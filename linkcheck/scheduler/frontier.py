@@ -61,10 +61,12 @@ class Frontier:
             else:
                 self._place(self._cache.get(address.url) or self._cached(address))
 
-    def ask_again(self, answered: Iterable[str]) -> None:
-        """Drops all that is waiting, and has these addresses requested again."""
+    def drop_waiting(self) -> None:
         self._queue.clear()
         self._unrequested.clear()
+
+    def ask_again(self, answered: Iterable[str]) -> None:
+        """Forgets these addresses' results, and has them requested again."""
         for address in filter(None, map(self._find, answered)):
             self._addresses.forget_result(address.url)
             self._ask(address)

@@ -75,6 +75,13 @@ class FrontierScheduler(BaseScheduler):
         return not (self._frontier.is_halted or self._scan.failure)
 
     def enqueue_request(self, request: Request) -> bool:
+        try:
+            return self._enqueue(request)
+        except Exception as error:  # such as a full disk, which Scrapy would only log
+            self._scan.fail(error)
+            return False
+
+    def _enqueue(self, request: Request) -> bool:
         state = state_of(request)
         if state and state.is_new:
             if not self._frontier.enqueue(state.url):
@@ -94,7 +101,11 @@ class FrontierScheduler(BaseScheduler):
         return not is_exempt and bool(self._dupefilter.request_seen(request))
 
     def next_request(self) -> Request | None:
-        request = self._ready.popleft() if self._ready else self._next_from_frontier()
+        try:
+            request = self._ready.popleft() if self._ready else self._next_from_frontier()
+        except Exception as error:
+            self._scan.fail(error)
+            return None
         if request:
             self._stats.inc_value("scheduler/dequeued")
         return request
@@ -153,4 +164,7 @@ class FrontierScheduler(BaseScheduler):
         """For when the spider is idle: a user's component has dropped whatever is still out."""
         for visit in list(self._visits):
             self.end_visit(visit)
-        self._frontier.exclude_outstanding()
+        try:
+            self._frontier.exclude_outstanding()
+        except Exception as error:
+            self._scan.fail(error)

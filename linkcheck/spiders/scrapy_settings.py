@@ -10,7 +10,7 @@ from linkcheck.core.chains import MAX_HOPS
 from linkcheck.core.content import MAX_BODY_BYTES
 from linkcheck.core.errors import ScanError
 from linkcheck.options import Options, parse_one
-from linkcheck.settings import SCAN_COMPONENTS, SCAN_DEFAULTS
+from linkcheck.settings import FEED_EXPORTERS, SCAN_COMPONENTS, SCAN_DEFAULTS
 
 _ABOVE_ALL = 100  # as a setting's priority
 AS_OPTIONS = {
@@ -77,6 +77,7 @@ def install(settings: BaseSettings) -> None:
     for name, value in (_FIXED | SCAN_DEFAULTS).items():
         if not _is_set(settings, name):
             settings.set(name, value, "default")
+    settings["FEED_EXPORTERS_BASE"].update(FEED_EXPORTERS)  # in a project with other settings too
     settings["ADDONS"].set("linkcheck.spiders.addon.OpenScan", 1_000_000, _ABOVE_ALL)
 
 
@@ -137,6 +138,13 @@ def _problems(settings: BaseSettings, options: Options) -> Iterator[tuple[str, s
                 yield f"{kind}[{path!r}]", "a scan needs its own parts, in their order"
             elif order is not None and _CONFLICTING.match(path):
                 yield f"{kind}[{path!r}]", "a scan has a part of its own for that, or must not have one"
+    if any(
+        slot.get("concurrency", 0) > options.per_host for slot in settings.getdict("DOWNLOAD_SLOTS").values()
+    ):
+        yield (
+            "DOWNLOAD_SLOTS",
+            "its concurrency for a host is above the option per_host, which no host exceeds",
+        )
     if any(name.lower() in _SECRET_HEADERS for name in settings.getdict("DEFAULT_REQUEST_HEADERS")):
         yield "DEFAULT_REQUEST_HEADERS", "its credentials would go to every site, unlike the option header's"
     if settings.getbool("HTTPCACHE_ENABLED") and (

@@ -86,7 +86,10 @@ class SiteSpider(Spider):
         """Whether it is as `request_for` made it, so that the scheduler need not keep it."""
         state = state_of(request)
         assert state
-        is_changed = request.url != state.url or request.headers or request.cb_kwargs or request.flags
+        has_additions = (
+            request.headers or request.cookies or request.body or request.cb_kwargs or request.flags
+        )
+        is_changed = has_additions or request.url != state.url or type(request) is not Request
         has_our_callbacks = request.callback == self.parse and request.errback == self.parse_failure
         return has_our_callbacks and not is_changed and request.meta == state.standard_meta()
 
@@ -240,8 +243,12 @@ class SiteSpider(Spider):
             self._checker.close()
         scan.was_interrupted, scan.is_closed = reason == "shutdown", True
         scan.store.close()
-        if scan.failure and not self.front.shows_failure:
+        if self.front.shows_outcome:
+            return
+        if scan.failure:
             logger.error(scan.failure)
+        elif scan.report and not scan.report.summary.complete:
+            logger.warning(scan.report.summary.notes[0])
 
 
 def _needs_a_callback(request: Request) -> ScanError:

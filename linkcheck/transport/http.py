@@ -145,7 +145,8 @@ class HttpHandler(BaseDownloadHandler):
             # A user's cookie jar may have picked the session up from a signed-in response.
             headers = {name: value for name, value in headers.items() if name not in _SESSION_HEADERS}
         secret = {} if state.anonymous else self._credentials.headers_for(state.origin.origin)
-        cookies = [secret.get("Cookie"), headers.get("Cookie"), state.cookies]
+        may_leak_a_session = self._credentials and request.url != state.url
+        cookies = [secret.get("Cookie"), headers.get("Cookie"), "" if may_leak_a_session else state.cookies]
         headers |= secret
         if any(cookies):
             headers["Cookie"] = "; ".join(filter(None, cookies))

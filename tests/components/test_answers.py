@@ -125,10 +125,10 @@ async def test_a_redirect_that_sets_a_cookie_is_followed_without_the_first_hops_
         first, rig.respond(first, 302, {"Location": "/b", "Set-Cookie": "c=1"})
     )
     assert (second.url, state_of(second).cookies, second.headers) == (url_of("/b"), "c=1", {})
-    assert (second.meta["mine"], second.meta.get("proxy")) == (1, None)
+    assert (second.meta["mine"], second.meta["proxy"]) == (1, "http://proxy.test")
 
     third = await redirects.process_response(second, rig.respond(second, 302, {"Location": url_of("other/")}))
-    assert state_of(third).cookies == ""
+    assert (state_of(third).cookies, third.meta.get("proxy")) == ("", None)
     assert not await rig.asks_again(redirects, third, 200)
     assert result_of(third).via == (Hop(url_of("/a"), 302), Hop(url_of("/b"), 302))
 

@@ -68,6 +68,8 @@ def test_a_report_that_cannot_be_written_fails_the_scan(web, scan):
         ("spiders.reader", "read_html"),
         ("scheduler.recorder", "Recorder._store_result"),
         ("middlewares.retry", "_is_transient"),
+        ("store.queue", "Queue.add"),
+        ("store.queue", "Queue.take"),
         ("report.coverage", "causes"),
     ],
 )

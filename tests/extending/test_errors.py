@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.extending.project import add_parts
+from tests.extending.project import add_parts, noted
 
 PARTS = {
     "Downloader.process_request": """
@@ -71,3 +71,37 @@ def test_an_exception_ends_the_scan_and_names_its_place(web, scan, place):
         process.kill()
     assert process.returncode == 2
     assert f"The scan failed in parts.{place} (ZeroDivisionError" in stderr.splitlines()[-1]
+
+
+def test_a_component_that_cannot_be_loaded_is_no_internal_error(web, scan):
+    message = scan.refused("-s", 'ITEM_PIPELINES={"nowhere.Typo": 1}')
+    assert "could not load the components" in message and "nowhere" in message
+
+
+def test_a_feed_that_must_be_new_and_exists_is_refused_before_any_request(web, scan):
+    scan.write({"rows.jsonl": "mine"})
+    assert "use -O" in scan.refused("-s", "FEED_MODE=create", "-o", "rows.jsonl")
+    assert not web.visits
+
+
+def test_a_slow_pipeline_holds_up_neither_the_report_nor_other_rows_after_an_early_close(web, scan):
+    add_parts(
+        scan,
+        """
+        import asyncio, os
+
+        class Pipeline:
+            waiting = 0
+
+            async def process_item(self, item):
+                self.waiting += 1
+                await asyncio.sleep(0.05)
+                note("rows", [self.waiting, os.path.exists("out/report.json")])
+                self.waiting -= 1
+                return item
+        """,
+    )
+    web.page("/", *(f"/gone{n}" for n in range(60)))
+    scan("-s", "CLOSESPIDER_PAGECOUNT=20")
+    assert max(waiting for waiting, _ in noted(scan, "rows")) > 5
+    assert all(is_written for _, is_written in noted(scan, "rows"))

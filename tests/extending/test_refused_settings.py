@@ -50,7 +50,7 @@ def refusal(values, **options):
 
 
 def is_refused(name):
-    changed = {"parts.Mine": 1} if isinstance(vars(default_settings)[name], dict) else "12345"
+    changed = {"parts.Mine": {}} if isinstance(vars(default_settings)[name], dict) else "12345"
     return refusal({name: changed}).startswith(f"The setting {name} cannot be used: ")
 
 

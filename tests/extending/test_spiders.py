@@ -167,3 +167,64 @@ def test_fetch_shell_and_other_spiders_get_stock_scrapy(web, scan):
     for process in [scan.start("scrapy", *words) for words in commands]:
         result = scan.finish(process)
         assert (result.status, result.stdout.strip(), result.stderr) == (0, "<h1>New</h1>", "")
+
+
+def test_an_own_request_made_with_a_responses_meta_starts_afresh(web, scan):
+    add_parts(
+        scan,
+        """
+        class Subclass(SiteSpider):
+            async def parse(self, response):
+                async for request in super().parse(response):
+                    yield request
+                if response.url.endswith("/"):
+                    yield response.follow("/a", self.mine)
+
+            def mine(self, response):
+                yield from response.follow_all(css="a", callback=self.mine, meta=response.meta)
+        """,
+    )
+    web.serve("/robots.txt", body="User-agent: *\nDisallow: /private", type="text/plain")
+    web.page("/")
+    web.page("/a", web.page("/b", "/a"), "/private")
+    scan(deadline=5)
+    assert [web.methods(path) for path in ("/a", "/b", "/private")] == [["GET"], ["GET"], []]
+
+
+def test_a_middleware_may_await_a_request_of_its_own(web, scan):
+    add_parts(
+        scan,
+        f"""
+        class Downloader:
+            async def process_request(self, request):
+                if request.url.startswith("http") and "token" not in request.url:
+                    await Request({web.serve("/token")!r}, meta={{"dont_obey_robotstxt": True}})
+        """,
+    )
+    web.page("/", *(web.page(f"/{n}") for n in range(20)))
+    assert scan(max_requests=20).ending == (False, "max_requests")
+
+
+def test_an_own_requests_proxy_holds_through_a_redirect(web, make_web, scan):
+    proxy = make_web()
+    proxy.serve(web.url("other/a"), moved("/b", 302))
+    meta = {"proxy": f"http://127.0.0.1:{proxy.port}"}
+    add_parts(scan, OWN_REQUESTS + f"        yield Request({web.url('other/a')!r}, self.got, meta={meta})")
+    web.page("/")
+    scan()
+    assert (proxy.methods(web.url("other/b")), web.visits_to("other")) == (["GET"], [])
+
+
+def test_a_session_that_a_redirect_renews_does_not_follow_a_rewritten_address(web, scan):
+    add_parts(
+        scan,
+        """
+        class Downloader:
+            def process_request(self, request):
+                if "site.test" in request.url and "/docs/" in request.url:
+                    return request.replace(url=request.url.replace("site.test", "other.test"))
+        """,
+    )
+    web.page("/", web.serve("/a", moved("/docs/b", 302, Set_Cookie="id=2; Path=/")))
+    scan(header="Cookie: id=1")
+    assert {visit.headers.get("cookie") for visit in web.visits_to("other")} == {None}

@@ -178,3 +178,10 @@ def test_a_parser_that_is_ended_from_outside_costs_no_page(web, scan):
     process = scan.launch()
 
     assert scan.finish(process).reasons == {web.url("/gone"): "not_found"}
+
+
+def test_the_printed_command_lifts_total_pages(web, scan):
+    web.page("/", web.page("/a"))
+    stopped = scan(total_pages=1)
+
+    assert scan.run(*shlex.split(stopped.stdout.split("To go on: ")[1])).ending == (True, None)
