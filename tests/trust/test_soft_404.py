@@ -105,7 +105,7 @@ def test_own_pages_that_read_as_a_made_up_address_does(web, scan, error_page):
 
     assert result.reasons == dict.fromkeys([*dead, web.url("/gone.png")], "soft_404")
     assert (result.report["stats"]["pages_read"], result.ending) == (4, (True, None))
-    assert "same page as a made-up address" in scan.refused(start=dead[0])
+    assert "same page as a nonexistent URL" in scan.refused(start=dead[0])
 
 
 def test_an_app_shell_is_not_condemned_and_not_passed(web, scan):
