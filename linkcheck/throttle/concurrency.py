@@ -8,6 +8,7 @@ from time import monotonic
 from linkcheck.core.facts import Fault, Result
 
 _FAILURES_ALONE = 2
+_FAST_MS = 40
 _LATELY = 10  # answers within which two failures mean an overload
 _FIRST_CALM, _LONGEST_CALM = 20, 640  # good answers in a row that earn another connection
 
@@ -24,6 +25,7 @@ class Concurrency:
         self._turns: set[Turn] = set()
         self._waiting: deque[tuple[Turn, asyncio.Future[None]]] = deque()
         self.has_worked = False
+        self.is_fast = False  # by its latest response
         # Requests that timed out since its last good answer. It may still be working on them.
         self.abandoned: set[str] = set()
         self.failures_alone = 0  # since a recheck last helped
@@ -61,6 +63,7 @@ class Concurrency:
         return True
 
     def note_result(self, result: Result) -> None:
+        self.is_fast = result.works and result.duration_ms < _FAST_MS
         if result.fault is Fault.TIMEOUT:
             self.abandoned.add(result.url)
         elif result.status and not result.suggests_overload:

@@ -24,8 +24,10 @@ class Host:
 
     @property
     def has_room(self) -> bool:
-        # With a second request queued behind each connection, none idles while an answer is processed.
-        return self.visits - min(self._set_aside, _MAX_SET_ASIDE) < 2 * self.concurrency.limit
+        # With a second request queued behind each connection, none idles while a response is processed.
+        # A very fast host needs more, as its responses then spend longer in the scan than on the network.
+        per_connection = 8 if self.concurrency.is_fast and not self.interval else 2
+        return self.visits - min(self._set_aside, _MAX_SET_ASIDE) < per_connection * self.concurrency.limit
 
     def keep_apart(self, seconds: float) -> None:
         if seconds > self._least_interval:
