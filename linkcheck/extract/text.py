@@ -68,7 +68,7 @@ def demands_sign_in(tree: LexborHTMLParser, headline: str) -> bool:
     if not _SIGN_IN_REQUIRED.fullmatch(headline.strip(" \t\n.!")):
         return False
     is_short = sum(len(node.text()) for node in tree.css("p, pre")) < _LITTLE_TEXT
-    offers_it = any(_SIGN_IN.search(link.attrs.get("href") or "") for link in tree.css("p a"))
+    offers_it = any(_SIGN_IN.search(link.attrs.get("href") or "") for link in tree.css("a"))
     return is_short and (offers_it or tree.css_first("input[type=password i]") is not None)
 
 

@@ -215,7 +215,7 @@ def test_a_short_parameter_of_the_start_may_also_name_a_folder(web, scan):
 
 
 def test_a_notice_that_asks_for_a_sign_in_is_no_page(web, scan):
-    notice = Serve('<h1>Login required</h1><p>Please <a href="/w?title=Special:UserLogin">log in</a>.')
+    notice = Serve('<h1>Login required</h1><div>Please <a href="/w?title=Special:UserLogin">log in</a>.')
     article = web.serve("/errors", body="<h1>Access denied</h1><p>See <a href=/gone>the list</a>.")
     pages = [web.serve(f"/{name}", notice) for name in ("a", "b", "c")]
     web.page("/", *pages, web.serve("/Vote", notice), article)
