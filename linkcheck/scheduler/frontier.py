@@ -54,12 +54,14 @@ class Frontier:
             self._links_found, self._last_link_id = 0, math.inf
             for address in self._addresses.valid_links():
                 self._count_link(address)
-        for address in self._addresses.pending():
-            is_unasked = self._addresses.result_of(address.url) is None
-            if is_unasked and self._scope.tokens_in(address.url, address.needs):
+        for stored in self._addresses.pending():
+            address = self._cache.get(stored.url) or self._cached(stored)
+            if result := self._addresses.result_of(address.url):
+                self._follow_up(address, result)
+            elif self._scope.tokens_in(stored.url, stored.needs):
                 self._addresses.skip(address, Skip.UNSAFE)  # the earlier run may have trusted more
             else:
-                self._place(self._cache.get(address.url) or self._cached(address))
+                self._ask(address)
 
     def drop_waiting(self) -> None:
         self._queue.clear()
