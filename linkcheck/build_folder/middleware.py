@@ -54,6 +54,8 @@ class ServeBuildFolder(ScanMiddleware):
         result = exchange.result
         body_format = content.format_of(result.read_for, result.content_type) if result.read_for else None
         body = self._folder.read(file, MAX_BODY_BYTES + 1) if body_format else b""
+        if result.content_type.startswith("image/"):
+            exchange.headers["Content-Length"] = (self._folder.path / file.name).stat().st_size
         if len(body) > MAX_BODY_BYTES:
             result.fault, result.detail = Fault.TOO_LARGE, f"over {MAX_BODY_MEGABYTES} MB"
         else:

@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import lru_cache
 
 from linkcheck.core import urls
-from linkcheck.core.facts import Need
+from linkcheck.core.facts import Need, Sniffed
 
 XHTML = "application/xhtml+xml"
 MAX_BODY_MEGABYTES = 64  # after decompression
@@ -17,6 +17,12 @@ _HTML_START = re.compile(
     rb"\s*<(?:!doctype html|!--|\?xml[^>]*>\s*<(?:!doctype )?html"
     rb"|(?:html|head|body|script|style|title|meta|link|iframe|table|div|font|h1|br|a|b|p)[\s>])",
     re.IGNORECASE,
+)
+_HTML_DOCUMENT = re.compile(rb"\s*(?:<!--.*?-->\s*)?<(?:!doctype )?html", re.IGNORECASE | re.DOTALL)
+# The signatures of PNG, JPEG, GIF, WebP, BMP, icons and cursors, AVIF and HEIC, JPEG XL and TIFF.
+_BITMAP = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM|\0\0[\1\2]\0|....ftyp|\xff\x0a|....JXL |II\*\0|MM\0\*",
+    re.DOTALL,
 )
 
 
@@ -38,6 +44,7 @@ class Format(StrEnum):
     CSS = "css"
     SITEMAP = "sitemap"
     RAW = "raw"
+    START = "start"  # only its first bytes
 
 
 _FILE_ENDINGS = frozenset(
@@ -79,7 +86,18 @@ def format_of(needs: int, content_type: str, first_bytes: bytes | None = None) -
         return Format.CSS
     if needs & Need.SITEMAP:
         return Format.SITEMAP
-    return None
+    return Format.START if needs & Need.SNIFF else None
+
+
+def sniff(body: bytes) -> Sniffed:
+    if not body:
+        return Sniffed.EMPTY
+    if _HTML_DOCUMENT.match(body, 0, SNIFF_BYTES):
+        return Sniffed.HTML
+    if _BITMAP.match(body):
+        return Sniffed.BITMAP
+    # Old scripts and stylesheets begin with "<!--" too.
+    return Sniffed.HTML if _looks_like_html(body) and not body.lstrip().startswith(b"<!--") else Sniffed.OTHER
 
 
 def _looks_like_html(first_bytes: bytes) -> bool:

@@ -82,6 +82,15 @@ class Skip(StrEnum):
     MAX_VARIANTS = "max_variants"
 
 
+class Sniffed(StrEnum):
+    """What the first bytes of a body show it to be."""
+
+    HTML = "html"
+    BITMAP = "bitmap"
+    EMPTY = "empty"
+    OTHER = "other"
+
+
 THROTTLING_STATUSES: Final = frozenset({403, 430, 503})  # some rate limiters send these instead of 429
 # The skips that leave a scan complete.
 FORBIDDEN: Final = frozenset({Skip.ROBOTS, Skip.EXCLUDED, Skip.UNSAFE, Skip.NEEDS_SIGN_IN})
@@ -110,9 +119,13 @@ class Need:
     TEXT_LINK: Final = 1 << 15  # some link to it is no button
     BUTTON: Final = 1 << 16
     TOKEN: Final = 1 << 17  # only a token in its query keeps it from being requested
+    # What a page loads it as.
+    RESOURCE: Final = 1 << 18  # an image, a script or the like, for which a web page will not do
+    IMAGE: Final = 1 << 19
+    SNIFF: Final = 1 << 20  # its first bytes, since its headers do not fit that use
 
     MARKUP: Final = PAGE | ANCHORS | TEXT
-    BODY: Final = MARKUP | STYLESHEET | SITEMAP | RAW | BROWSER
+    BODY: Final = MARKUP | STYLESHEET | SITEMAP | RAW | BROWSER | SNIFF
     UNLINKED: Final = UNCAPPED | SAFE  # for requests that no link asks for, such as probes
 
 
@@ -140,6 +153,8 @@ class Result:
     # since its hops may answer another visitor differently.
     via: tuple[Hop, ...] = ()
     anonymous: bool = False  # the scan has credentials for its origin, and did not send them
+    sniffed: Sniffed | None = None  # if any of the body was read
+    has_no_length: bool = False  # its Content-Length is 0, which for a HEAD proves nothing
 
     @property
     def works(self) -> bool:

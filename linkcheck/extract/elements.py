@@ -59,6 +59,8 @@ def references(element: str, attributes: Attributes, parent: str) -> Iterator[tu
     for name, kind in _loads(element, attributes, parent).items():
         if not (value := attributes.get(name)):
             continue
+        if value.startswith("#") and kind not in (Kind.PAGE, Kind.FRAME):
+            continue  # a part of the page itself, or a placeholder
         for raw in split_srcset(value) if name.endswith("srcset") else [value]:
             if raw.strip() and not (name.startswith("data-") and _LAZY_PLACEHOLDER.search(raw)):
                 yield name, kind, raw

@@ -89,6 +89,7 @@ class ReportBuilder:
 
     def _add_address_rows(self) -> None:
         with_row: dict[int, str] = {}  # deciding twice costs less than holding every decision
+        only_for: dict[int, int] = {}
         for address in self._store.addresses.linked(working=False):
             decision = self._judge.decide(address)
             self._gaps.note(address, decision)
@@ -98,7 +99,9 @@ class ReportBuilder:
             self._count(decision)
             if decision.verdict:
                 with_row[address.id] = address.url
-        self._findings.add_occurrences(self._occurrences(with_row))
+                if decision.verdict.only_for:
+                    only_for[address.id] = decision.verdict.only_for
+        self._findings.add_occurrences(self._occurrences(with_row, only_for))
         for address_id, url in with_row.items():
             address = self._store.addresses.get(address_id)
             self._add_row(url, address, self._judge.decide(address))
@@ -114,10 +117,14 @@ class ReportBuilder:
             self._count(decision)
             self._add_row(url, address, replace(decision, verdict=verdicts.MISSING_FRAGMENT))
 
-    def _occurrences(self, wanted: dict[int, str]) -> Iterator[tuple[str, Occurrence]]:
+    def _occurrences(
+        self, wanted: dict[int, str], only_for: dict[int, int]
+    ) -> Iterator[tuple[str, Occurrence]]:
         for document, targets in self._store.documents.linking_to(wanted.keys()):
             for index in [index for index, target in enumerate(targets) if target in wanted]:
-                yield wanted[targets[index]], self._places.of(document, *document.link_at(index))
+                target, (source, raw, text) = targets[index], document.link_at(index)
+                if target not in only_for or source.needs & only_for[target]:
+                    yield wanted[target], self._places.of(document, source, raw, text)
 
     def _count(self, decision: Decision) -> None:
         result = decision.chain.result

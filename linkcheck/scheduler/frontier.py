@@ -239,6 +239,8 @@ class Frontier:
             return
         unread = self._scope.reading(result.url, address.needs) & ~result.read_for
         is_html = content.is_html(result.content_type)
+        if result.sniffed:
+            unread &= ~Need.SNIFF
         if is_html and result.read_for:
             unread &= ~Need.SITEMAP  # a guess at a sitemap has been redirected to a page
         body_format = content.format_of(unread, result.content_type) if unread else None
@@ -272,4 +274,4 @@ class Frontier:
 def passed_on(needs: int) -> int:
     """What a redirect's target inherits."""
     evidence = Need.NAMED | Need.LOADED | Need.TEXT_LINK | Need.BUTTON
-    return needs & (Need.BODY | Need.UNCAPPED | evidence) | Need.SAFE
+    return needs & (Need.BODY | Need.UNCAPPED | Need.IMAGE | evidence) | Need.SAFE

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
+from linkcheck.core import content
 from linkcheck.core.content import Format, Kind
 from linkcheck.core.facts import SITEMAP_DEPTH, Address, Fault, Need
 from linkcheck.extract.css import read_css
@@ -33,6 +34,11 @@ class Reader:
         if exchange.is_reused:
             return Checked(address, result, exchange.stored_document)
         if exchange.body_format is None:
+            result.has_no_length = exchange.headers.get(b"Content-Length") == b"0"
+            return Checked(address, result)
+        if exchange.body or not (exchange.truncated or exchange.stored_document):
+            result.sniffed = content.sniff(exchange.body)
+        if exchange.body_format is Format.START:
             return Checked(address, result)
         try:
             document = exchange.stored_document or await self._document(address, exchange)

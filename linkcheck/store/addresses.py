@@ -6,19 +6,21 @@ from collections import Counter
 from collections.abc import Iterator, Set
 from typing import Any
 
-from linkcheck.core.facts import THROTTLING_STATUSES, Address, Fault, Hop, Need, Result, Skip
+from linkcheck.core.facts import THROTTLING_STATUSES, Address, Fault, Hop, Need, Result, Skip, Sniffed
 from linkcheck.store.database import from_json
 
 _ADDRESS = "id, addresses.url, needs, depth, hops"
 _RESULT = """coalesce(answers.url, addresses.url), status, fault, detail, method, location, content_type,
-    duration_ms, read_for, etag, checked_at, via, anonymous"""
+    duration_ms, read_for, etag, checked_at, via, anonymous, sniffed, has_no_length"""
 _ANSWERED = "addresses JOIN answers ON address = id WHERE scan = ?"
 _LINKED = f"addresses LEFT JOIN answers ON address = id WHERE scan = ? AND needs & {Need.LINKED}"
 # Excludes mere candidates for a suggestion, whose results say nothing about coverage.
 _IS_NEEDED = f"(hops OR needs & {Need.LINKED | Need.GET | Need.PAGE | Need.STYLESHEET | Need.SITEMAP})"
 _HAS_TEXT = "EXISTS (SELECT 1 FROM texts WHERE texts.address = id)"
 _SUCCEEDED = "coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0)"
-_PLAINLY_WORKS = f"{_SUCCEEDED} AND NOT {_HAS_TEXT}"
+_MAY_BE_OF_WRONG_TYPE = f"""coalesce(needs & {Need.RESOURCE} AND (content_type LIKE '%html%'
+    OR needs & {Need.IMAGE} AND (content_type NOT LIKE 'image/%' OR has_no_length OR sniffed NOTNULL)), 0)"""
+_PLAINLY_WORKS = f"{_SUCCEEDED} AND NOT {_HAS_TEXT} AND NOT {_MAY_BE_OF_WRONG_TYPE}"
 
 
 class Addresses:
@@ -69,7 +71,7 @@ class Addresses:
 
     def record(self, address: Address, result: Result) -> None:
         self._db.execute(
-            "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 address.id,
                 None if result.url == address.url else result.url,
@@ -85,6 +87,8 @@ class Addresses:
                 result.checked_at,
                 json.dumps(result.via) if result.via else None,
                 result.anonymous,
+                result.sniffed,
+                result.has_no_length,
             ),
         )
 
@@ -123,13 +127,10 @@ class Addresses:
         query = f"SELECT {_ADDRESS} FROM {_LINKED} AND (location NOTNULL OR via NOTNULL)"
         return (Address(*row) for row in self._db.execute(query, (self._scan,)))
 
-    def soft_404_candidates(self) -> list[Address]:
-        """Possible soft 404s: linked addresses that redirect, or whose text was kept."""
-        rows = self._db.execute(
-            f"SELECT {_ADDRESS} FROM {_LINKED} AND (location NOTNULL OR via NOTNULL OR {_HAS_TEXT})",
-            (self._scan,),
-        )
-        return [Address(*row) for row in rows]
+    def doubtful(self) -> list[Address]:
+        """The linked addresses whose success may be false: they redirect, or their text or type is odd."""
+        is_odd = f"location NOTNULL OR via NOTNULL OR {_HAS_TEXT} OR {_SUCCEEDED} AND {_MAY_BE_OF_WRONG_TYPE}"
+        return self._where(f"needs & {Need.LINKED} AND ({is_odd})")
 
     def asked_anonymously(self) -> list[Address]:
         return self._where(f"anonymous OR skip = '{Skip.NEEDS_SIGN_IN}'")
@@ -225,5 +226,6 @@ def _listed(faults: Set[Fault]) -> str:
 def _result(row: tuple[Any, ...]) -> Result:
     result = Result(*row)
     result.fault = Fault(result.fault) if result.fault else None
-    result.via = tuple(Hop(*hop) for hop in from_json(row[-2])) if result.via else ()
+    result.via = tuple(Hop(*hop) for hop in from_json(row[11])) if result.via else ()
+    result.sniffed = Sniffed(result.sniffed) if result.sniffed else None
     return result

@@ -19,7 +19,7 @@ from linkcheck.core.errors import OUT_OF_DESCRIPTORS, ScanError, as_scan_error
 FILE_NAME = "store.sqlite"
 # Step N takes a store from format N - 1 to format N. A released step never changes.
 MIGRATIONS = [
-    (files("linkcheck.store") / "migrations" / f"{step}.sql").read_text("utf-8") for step in (1, 2, 3)
+    (files("linkcheck.store") / "migrations" / f"{step}.sql").read_text("utf-8") for step in (1, 2, 3, 4)
 ]
 _APPLICATION_ID = 0x4C4E4B43  # "LNKC"
 _OWNER_ONLY = 0o600  # it holds the addresses and texts of members' pages

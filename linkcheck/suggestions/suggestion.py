@@ -6,7 +6,6 @@ from linkcheck.verdicts.table import Verdict
 
 Basis = Literal["redirect", "rule", "learned", "similar", "capture", "lookup", "none"]
 _GUESSES = ("similar", "lookup")
-_NOT_THE_ADDRESS = ("invalid_url", "missing_fragment")  # what is at fault is how the link is written
 
 
 class Suggestion(NamedTuple):
@@ -32,7 +31,12 @@ def leave(evidence: str) -> Suggestion:
 
 
 def is_dead(verdict: Verdict) -> bool:
-    return verdict.broken and verdict.certainty != "temporary" and verdict.reason not in _NOT_THE_ADDRESS
+    return verdict.broken and verdict.certainty != "temporary" and not _is_about_the_link(verdict)
+
+
+def _is_about_the_link(verdict: Verdict) -> bool:
+    """Whether the fault is in how the link is written or used, and not in its address."""
+    return verdict.reason in ("invalid_url", "missing_fragment") or bool(verdict.only_for)
 
 
 def may_be_permanently_down(verdict: Verdict) -> bool:
@@ -41,7 +45,7 @@ def may_be_permanently_down(verdict: Verdict) -> bool:
 
 
 def why_left(verdict: Verdict) -> str:
-    if verdict.reason in _NOT_THE_ADDRESS:
+    if _is_about_the_link(verdict):
         return "Only its author can tell what was meant."
     if verdict.certainty == "temporary":
         return "The failure may be temporary."

@@ -38,7 +38,9 @@ async def read(response: aiohttp.ClientResponse, result: Result) -> Body:
     body_format = content.format_of(needs, content_type) if needs else None
     if body_format is None:
         return Body()
-    if needs == Need.TEXT:
+    if body_format is Format.START:
+        return await _read_start(response, MAX_WALL_BYTES + 1, _START_SECONDS, body_format)
+    if needs & ~Need.SNIFF == Need.TEXT:
         return await _read_start(response, _START_BYTES, _START_SECONDS, body_format)
     return await _whole(response, needs, content_type)
 

@@ -24,6 +24,9 @@ from linkcheck.transport.proxies import parse_proxy
 from linkcheck.transport.request_state import META_KEY, DownloadError, RequestState
 
 _SESSION_HEADERS = ("Cookie", "Authorization")
+# As in Chromium. Image hosts answer with a web page if the request accepts one.
+_ACCEPT_IMAGES = "image/avif,image/webp,image/apng,image/svg+xml,image/*,*/*;q=0.8"
+_IMAGE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 
 
 class HttpHandler(BaseDownloadHandler):
@@ -136,6 +139,8 @@ class HttpHandler(BaseDownloadHandler):
 
     def _headers_for(self, request: Request, state: RequestState) -> dict[str, str]:
         headers = self._headers.copy()
+        if state.needs & Need.IMAGE or (not state.reading and state.url.endswith(_IMAGE_ENDINGS)):
+            headers["Accept"] = _ACCEPT_IMAGES
         for name, values in request.headers.items() if request.headers else ():
             if values:
                 headers[name.decode().title()] = b", ".join(values).decode(errors="replace")

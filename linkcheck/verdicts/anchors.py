@@ -42,7 +42,8 @@ class Anchors:
 
     def _find_page(self, address_id: int) -> tuple[Chain, Set[str]] | None:
         decision = self._judge.decide(self._store.addresses.get(address_id))
-        opens = decision.verdict is None or decision.verdict.listing in _STILL_OPENS
+        verdict = decision.verdict
+        opens = verdict is None or verdict.listing in _STILL_OPENS or verdict.only_for
         if not opens or decision.not_checked or decision.chain.fragment:
             return None
         page = self._store.addresses.find(decision.chain.final_url)

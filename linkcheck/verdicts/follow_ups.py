@@ -8,7 +8,7 @@ from linkcheck.verdicts.judge import Judge
 def queue_follow_ups(scan: Scan, asked: set[tuple[str, int]]) -> bool:
     """Queues the follow-up requests and adds them to `asked`. Returns whether any was new."""
     judge, before = Judge(scan.store, scan.scope), len(asked)
-    for address in scan.store.addresses.soft_404_candidates():
+    for address in scan.store.addresses.doubtful():
         for url, needs in judge.decide(address).missing:
             asked.add((url, needs))
             scan.frontier.want(url, needs | Need.UNLINKED, address.depth)

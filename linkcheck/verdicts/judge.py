@@ -10,6 +10,7 @@ from linkcheck.signin.trust import admin_area_of
 from linkcheck.soft404.detector import NeededRequest, Soft404Detector
 from linkcheck.store.store import Store
 from linkcheck.verdicts import table as verdicts
+from linkcheck.verdicts import wrong_type
 from linkcheck.verdicts.table import Verdict
 
 _NOT_CHECKED_REASONS = {
@@ -72,13 +73,21 @@ class Judge:
         return (
             verdict
             or self.detector.soft_404(chain, is_page=bool(address.needs & Need.PAGE))
+            or wrong_type.verdict_on(chain, address.needs, self._addresses)
             or verdicts.of_redirect(chain, own)
         )
 
     def _may_be_for_members(self, chain: Chain, verdict: Verdict) -> bool:
         """Whether an anonymous request may have failed for lack of a login. Some sites answer 404 then."""
         if verdict.reason != "not_found":
-            return verdict.reason in ("login", "blocked", "http_error", "server_error", "soft_404")
+            return verdict.reason in (
+                "login",
+                "blocked",
+                "http_error",
+                "server_error",
+                "soft_404",
+                "wrong_type",
+            )
         without_query = self._addresses.result_of(chain.final_url.partition("?")[0])
         return bool(admin_area_of(chain.final_url) or (without_query and without_query.works))
 

@@ -32,6 +32,7 @@ class Verdict:
     reason: str
     message: str
     advice: str | Message
+    only_for: int = 0  # if the address serves other links well, the need of those that it fails
 
     @property
     def broken(self) -> bool:
@@ -157,6 +158,13 @@ HALF_RENDERED = by_hand(
     "soft_404", "Looks like a soft 404, but was rendered without all the data that it asks for", OPEN
 )
 PARKED = probable("parked", "The domain is parked or for sale", "Link elsewhere, or remove the link.")
+IS_A_WEB_PAGE = probable("wrong_type", "Answers with a web page in place of {what}", REPLACE)
+EMPTY_IMAGE = confirmed("wrong_type", "The image is empty", "Upload it again, or remove it.")
+NOT_AN_IMAGE = probable(
+    "wrong_type",
+    "Answers with something that browsers do not show as an image ({media_type})",
+    "Correct the address. If it is an SVG, have it served as image/svg+xml.",
+)
 MISSING_FRAGMENT = probable(
     "missing_fragment", "The page has no such anchor", "Correct the part after #, or leave it out."
 )

@@ -82,7 +82,7 @@ def test_pages_are_known_by_their_type_and_not_their_name(web, scan):
     ]
     web.page("/", web.page("/later", *pages), html='<img src="/first-an-image">')
 
-    assert scan().reasons.keys() == {web.url(f"/{n}") for n in range(1, 8)}
+    assert scan().reasons.keys() == {web.url(f"/{n}") for n in (*range(1, 8), "first-an-image")}
 
 
 def test_addresses_are_sent_as_a_browser_sends_them(web, scan):

@@ -228,7 +228,7 @@ def test_a_listing_with_the_home_pages_words_and_other_links_is_no_copy_of_it(we
     banners = (web.serve(f"/offers/{n}", body=layout("<p>Offer", f"Offer {n}")) for n in itertools.count())
     web.otherwise("site", lambda visit: listing(range(10), next(banners)))
     web.serve("/page/2", listing(range(10, 20), "/"))
-    web.serve("/cover.png", type="image/png")
+    web.serve("/cover.png", body="image", type="image/png")
     for n in range(20):
         web.serve(f"/posts/{n}", body=layout("<p>A post", f"Post {n}"))
 

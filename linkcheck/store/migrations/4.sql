@@ -1,0 +1,4 @@
+ALTER TABLE answers ADD COLUMN sniffed TEXT;  -- what the body's first bytes are; NULL if none were read
+ALTER TABLE answers ADD COLUMN has_no_length INTEGER NOT NULL DEFAULT 0;
+-- The stored pages lack facts that a scan now takes from each, so none may be taken as unchanged.
+UPDATE answers SET etag = ''

@@ -1,0 +1,61 @@
+"""Finds the images, scripts and the like that answer with success, but with something else.
+
+Browsers go by an image's bytes, so the headers only raise a suspicion, and a GET settles it.
+"""
+
+from dataclasses import replace
+
+from linkcheck.core import content, urls
+from linkcheck.core.chains import Chain
+from linkcheck.core.facts import Need, Result, Sniffed
+from linkcheck.soft404.detector import NeededRequest
+from linkcheck.store.addresses import Addresses
+from linkcheck.verdicts import table as verdicts
+from linkcheck.verdicts.table import Verdict
+
+_SVG = "image/svg+xml"
+
+
+def verdict_on(chain: Chain, needs: int, addresses: Addresses) -> Verdict | NeededRequest | None:
+    """For a chain that ends in success. `needs` are those of the linked address."""
+    result = chain.result
+    assert result
+    if not (needs & Need.RESOURCE and _is_suspect(result, needs)):
+        return None
+    if not (result.sniffed or result.read_for & Need.SNIFF):
+        direct = addresses.result_of(chain.final_url)
+        if not (direct and direct.works and (direct.sniffed or direct.read_for & Need.SNIFF)):
+            needs_cookies = direct and not direct.works
+            return NeededRequest(
+                chain.url if needs_cookies else chain.final_url, Need.SNIFF | needs & Need.IMAGE
+            )
+        result = direct
+    verdict = _by_first_bytes(chain.url, result, needs)
+    return replace(verdict, only_for=Need.RESOURCE) if verdict and needs & Need.PAGE else verdict
+
+
+def _is_suspect(result: Result, needs: int) -> bool:
+    if result.status == 204:  # meant to be empty, as a counter's pixel is
+        return False
+    if not needs & Need.IMAGE:
+        return content.is_html(result.content_type)
+    media_type = content.media_type(result.content_type)
+    is_text = media_type.startswith("text/") or media_type.endswith(("json", "/xml", "xhtml+xml"))
+    is_untyped_svg = urls.path_of(result.url).endswith(".svg") and not media_type.startswith("image/")
+    return is_text or is_untyped_svg or result.has_no_length or result.sniffed is Sniffed.EMPTY
+
+
+def _by_first_bytes(linked: str, result: Result, needs: int) -> Verdict | None:
+    media_type = content.media_type(result.content_type)
+    if result.sniffed is Sniffed.HTML:
+        return verdicts.IS_A_WEB_PAGE.about(what="an image" if needs & Need.IMAGE else "the file")
+    if not needs & Need.IMAGE:
+        return None
+    if result.sniffed is Sniffed.EMPTY:
+        # A counter's pixel may be empty, but it neither calls itself an image nor has a file's name.
+        return (
+            verdicts.EMPTY_IMAGE if media_type.startswith("image/") or content.names_a_file(linked) else None
+        )
+    if result.sniffed is Sniffed.OTHER and media_type != _SVG:
+        return verdicts.NOT_AN_IMAGE.about(media_type=media_type or "no type")
+    return None
