@@ -10,6 +10,7 @@ from linkcheck.formats.view import Report
 
 _HEAD = "# Add these lines at the top of _redirects, in the folder that Netlify or Cloudflare Pages serves."
 _PLACEHOLDER = re.compile(r":[A-Za-z_]|/:")
+_INDEX = re.compile(r"/index(.html)?$")
 _LONGEST_LINE = 1000  # this limit and the next are Cloudflare's
 _MOST_RULES = 2000
 
@@ -54,10 +55,23 @@ def _line(move: Move) -> str:
     new_path = re.split(r"[?#]", move.new)[0]
     if "//" in old or (new_path.startswith("/") and "//" in new_path):
         raise InexpressibleError("a host may merge the double slash")
-    line = f"{move.old} {move.new} 301"
+    if old.startswith("/.netlify"):
+        raise InexpressibleError("Netlify keeps that path for itself")
+    line = f"{move.old} {_target(move)} 301"
     if len(line) > _LONGEST_LINE:
         raise InexpressibleError("too long for Cloudflare Pages")
     return line
+
+
+def _target(move: Move) -> str:
+    if move.new.startswith("http://"):
+        raise InexpressibleError("Cloudflare Pages redirects only to https")
+    if not (move.old.endswith("/") and move.new.startswith("/") and _INDEX.search(move.new)):
+        return move.new
+    # Cloudflare drops a rule from a folder to an index page as a loop. Both hosts serve it as its folder.
+    if move.new.endswith("/index.html") and not re.search(r"[?#]", move.new):
+        return move.new.removesuffix("index.html")
+    raise InexpressibleError("Cloudflare Pages would take it for a loop")
 
 
 def _page(path: str) -> str:
