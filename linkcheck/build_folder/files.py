@@ -4,12 +4,16 @@ import mimetypes
 import os
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 from linkcheck.core import urls
+
+if TYPE_CHECKING:
+    from linkcheck.build_folder.router import Router
+    from linkcheck.build_folder.rule_links import RuleLinks
 
 _PAGE_ENDINGS = (".html", ".htm", ".xhtml")
 _INDEXES = ("index.html", "index.htm")
@@ -29,13 +33,45 @@ class BuildFolder:
         """`base` is the folder's URL, and ends in a slash."""
         self.path = path
         self._real_path = path.resolve()
-        self._base = base
+        self.url = base
         self._entries = lru_cache(maxsize=4096)(self._list)
         self._holds = lru_cache(maxsize=4096)(self._is_inside)
 
+    @cached_property
+    def router(self) -> "Router | None":
+        """The host's redirect rules, if the build has any. Raises ScanError."""
+        from linkcheck.build_folder.project import find_host_files
+
+        found = find_host_files(self.path, self.url)
+        if found is None:
+            return None
+        from linkcheck.build_folder.router import Router  # most scans need not import it
+
+        return Router(self, found)
+
+    @cached_property
+    def rule_links(self) -> "RuleLinks | None":
+        """The targets of those rules. Raises OSError."""
+        if self.router is None:
+            return None
+        from linkcheck.build_folder.rule_links import RuleLinks
+
+        return RuleLinks(self, self.router)
+
+    def served_at(self, url: str) -> File | None:
+        """Like `find`, but after the host's rules."""
+        return self.router.route(url).file if self.router else self.find(url)
+
+    def url_of(self, file: File) -> str | None:
+        """The URL under which a file is read. None if the host's rules hide it."""
+        return self.router.url_of(file) if self.router else file.url
+
+    def notes(self) -> list[str]:
+        return self.router.notes() if self.router else []
+
     def find(self, url: str) -> File | None:
         """The file that a URL serves. The match is case-sensitive on any file system, as on the host."""
-        path = urls.path_of(url)[len(urls.path_of(self._base)) - 1 :]
+        path = urls.path_of(url)[len(urls.path_of(self.url)) - 1 :]
         *folders, last = (_normal(unquote(segment, errors="surrogateescape")) for segment in path.split("/"))
         within = ""
         for name in filter(None, folders):
@@ -93,7 +129,7 @@ class BuildFolder:
         folder, slash, last = name.rpartition("/")
         path = folder + slash if last == _INDEXES[0] else name
         escaped = urls.escape_bytes(path.translate(_ESCAPES))
-        return File(name, urls.resolve(f"./{escaped}", self._base) or self._base)
+        return File(name, urls.resolve(f"./{escaped}", self.url) or self.url)
 
     def _list(self, folder: str) -> dict[str, str]:
         """A folder's entries by normalised name, with a slash after subfolders. Raises OSError."""

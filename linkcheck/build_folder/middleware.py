@@ -1,5 +1,8 @@
 """Answers the requests for a build folder's addresses from its files."""
 
+from html import escape
+from typing import TYPE_CHECKING
+
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
@@ -8,11 +11,14 @@ from scrapy.http import Response
 from linkcheck.build_folder.files import File, media_type_of
 from linkcheck.core import content, urls
 from linkcheck.core.content import MAX_BODY_BYTES, MAX_BODY_MEGABYTES
-from linkcheck.core.facts import Fault, Need, Result
+from linkcheck.core.facts import Fault, Need, Result, Skip
 from linkcheck.middlewares.base import ScanMiddleware
 from linkcheck.transport.exchange import Exchange
-from linkcheck.transport.request_state import state_of
-from linkcheck.transport.responses import response_for
+from linkcheck.transport.request_state import SkippedError, state_of
+from linkcheck.transport.responses import read_head, response_for
+
+if TYPE_CHECKING:
+    from linkcheck.build_folder.router import Router
 
 
 class ServeBuildFolder(ScanMiddleware):
@@ -28,12 +34,35 @@ class ServeBuildFolder(ScanMiddleware):
             return None
         exchange = state.exchange = Exchange(Result(state.url, 404, read_for=state.reading))
         try:
-            if file := self._folder.find(state.url):
+            if self._folder.router:
+                self._route(self._folder.router, exchange)
+            elif file := self._folder.find(state.url):
                 self._serve(file, exchange)
         except OSError as error:
             raise state.fail_unsent(Fault.UNDECODABLE, error.strerror or "I/O error") from None
         exchange.status = exchange.result.status or 0
         return response_for(request, exchange, self.network)
+
+    def _route(self, router: "Router", exchange: Exchange) -> None:
+        url = exchange.result.url
+        route = router.route(url)
+        if route.status is None:
+            assert route.rule
+            router.note_unchecked(route.rule)
+            raise SkippedError(Skip.EXCLUDED)
+        if route.file is None:
+            exchange.status = route.status
+            if route.location:
+                exchange.headers["Location"] = route.location.encode(errors="replace")
+            read_head(exchange, self.network)
+            return
+        own_url = router.url_of(route.file)
+        # A fallback is read at each address, so that soft 404 detection can compare it with the probe.
+        self._serve(route.file._replace(url=url if route.is_fallback else own_url or url), exchange)
+        is_elsewhere = route.is_fallback and url != own_url and not exchange.result.read_for & Need.BROWSER
+        if is_elsewhere and exchange.body_format is content.Format.HTML:
+            # Its relative links would otherwise lead to ever deeper copies of it.
+            exchange.body += f'<base href="{escape(own_url or route.file.url)}">'.encode()
 
     def _serve(self, file: File, exchange: Exchange) -> None:
         result = exchange.result

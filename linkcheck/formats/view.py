@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
+from posixpath import normpath
 
 from linkcheck.items import Occurrence, Row, Summary
 from linkcheck.verdicts.table import FOUR_LISTS, Listing
@@ -103,7 +104,8 @@ def where(folder: str | None, page: str, file: str | None, line: int | None) -> 
     """A link's location, in a form that editors and terminals can open."""
     if not (folder and file):
         return page
-    return PurePath(folder, file).as_posix() + (f":{line}" if line else "")
+    path = PurePath(folder, file).as_posix()
+    return (normpath(path) if file.startswith("../") else path) + (f":{line}" if line else "")
 
 
 def score_tone(score: float | None) -> str:

@@ -46,6 +46,7 @@ class ReportBuilder:
         self._baseline = baseline
         if baseline:
             baseline.place_at(_top_of_site(scope, options))
+        self._folder = folder
         self._places = Places(folder)
         self._failing = self._known = self._replaceable = self._moves = 0
         self._gaps = Gaps(store, scope, options)
@@ -159,6 +160,7 @@ class ReportBuilder:
         patterns = withheld.withheld(store, self._scope)
         self._gaps.saw_every_link &= not any(each["requested"] for each in patterns)
         notes += [note.spelled(self._spelling) for note in withheld.notes(patterns)]
+        notes += self._folder.notes() if self._folder else []
         notes += self._baseline.notes() if self._baseline else []
         counts, checked = self._findings.row_counts(), self._statuses.total()
         broken = counts[Listing.BROKEN_LINKS] + counts[Listing.BROKEN_IMAGES]

@@ -21,16 +21,19 @@ class Places:
 
     def of(self, document: Document, source: Source, raw: str, text: str) -> Occurrence:
         """Locates a link. A document's links must be looked up together, in document order."""
+        what = (source.element, source.attribute, source.kind)
+        rules = self._folder and self._folder.rule_links
+        if rules and (place := rules.place(document.url, raw, text)):
+            return Occurrence(document.url, raw, *what, tidy(text), document.title, *place)
         if self._folder and document is not self._document:
             self._open(self._folder, document)
         line = self._lines.line_of(source, raw) if self._lines else None
-        what = (source.element, source.attribute, source.kind)
         return Occurrence(document.url, raw, *what, tidy(text), document.title, self._file, line)
 
     def _open(self, folder: BuildFolder, document: Document) -> None:
         self._document, self._file, self._lines = document, None, None
         with suppress(OSError):  # the folder may be built anew meanwhile
-            if (file := folder.find(document.url)) and folder.holds(file):
+            if (file := folder.served_at(document.url)) and folder.holds(file):
                 self._file = file.name.encode(errors="replace").decode()
                 _, text = html_to_unicode(None, folder.read(file, MAX_BODY_BYTES))
                 self._lines = LineFinder(text, content.is_html(media_type_of(file)))

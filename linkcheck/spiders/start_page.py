@@ -1,6 +1,7 @@
 """Opens the start address, which decides what the site is."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from scrapy import Request
@@ -118,8 +119,17 @@ class StartPage:
         _require_no_error_page(scan, start_page)
         if scan.network.folder:
             _want_all_pages(scan, scan.network.folder)
+            self._record_rule_targets(scan.network.folder)
         scan.save()
         scan.is_crawling = True
+
+    def _record_rule_targets(self, folder: BuildFolder) -> None:
+        """Records each of the host's rules files as a document that links to its rules' targets."""
+        with _reading(folder):
+            documents = folder.rule_links.documents if folder.rule_links else {}
+        for url, document in documents.items():
+            address = self._scan.frontier.reserve(url, Need.UNLINKED, SITEMAP_DEPTH)
+            self._checker.record(Checked(address, Result(url, 200, content_type="text/plain"), document))
 
 
 def _explain(start: str, skipped: SkippedError) -> StartError:
@@ -150,6 +160,10 @@ def _want_all_pages(scan: Scan, folder: BuildFolder) -> None:
 
 def _first_page(folder: BuildFolder) -> str:
     pages = [page for page in _pages(folder) if folder.holds(page)]
+    if not pages and any(folder.url_of(page) is None for page in folder.pages()):
+        if folder.served_at(folder.url):
+            return folder.url
+        raise StartError(str(folder.path), "its redirect rules leave no page to be served", "check them")
     if not pages:
         raise StartError(
             str(folder.path), "it holds no HTML file", "name the folder that the site is built into"
@@ -158,8 +172,16 @@ def _first_page(folder: BuildFolder) -> str:
 
 
 def _pages(folder: BuildFolder) -> list[File]:
+    """The pages that the host serves, each with the URL under which it does."""
+    with _reading(folder):
+        pages = (page for page in folder.pages() if not _is_a_report(folder.path / page.name))
+        return [page._replace(url=url) for page in pages if (url := folder.url_of(page))]
+
+
+@contextmanager
+def _reading(folder: BuildFolder) -> Iterator[None]:
     try:
-        return [page for page in folder.pages() if not _is_a_report(folder.path / page.name)]
+        yield
     except OSError as error:
         raise StartError(
             str(folder.path), f"{error.filename} cannot be read ({error.strerror})", "check it"
