@@ -101,15 +101,16 @@ def _origin_and_path(source: str) -> tuple[str | None, str]:
 def _pattern_of(path: str) -> Pattern:
     """A placeholder is a whole segment, a splat comes last, and a trailing slash does not count."""
     path = escaped(path)
-    stem = path.removesuffix("*").removesuffix("/")
+    has_splat = path.endswith("*") and not path.rpartition("/")[2].startswith(":")
+    stem = (path[:-1] if has_splat else path).removesuffix("/")
     parts = re.split(r"/(:[^/]+|\*(?=/))", stem)
-    if len(parts) == 1 and not path.endswith("*"):
+    if len(parts) == 1 and not has_splat:
         return Literal(stem, f"{stem}/")
     names = [":splat" if name == "*" else name for name in parts[1::2]]
     expression = "/([^/]+)".join(map(re.escape, parts[::2]))
-    if path.endswith("*"):
+    if has_splat:
         names.append(":splat")
-        expression += "(?:/(.*))?" if path.endswith("/*") else "(.*)"
+        expression += "(?:/(.*))?" if path.endswith("/*") else "/?(.*)"
     else:
         expression += "/?"
     return Expression(expression, {name: group for group, name in enumerate(names, 1)}, parts[0])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from linkcheck.build_folder import cloudflare, netlify, vercel
 from linkcheck.build_folder.files import BuildFolder, File
 from linkcheck.build_folder.project import HostFiles
-from linkcheck.build_folder.rules import REWRITE, Host, Match, Rule, RulesFile
+from linkcheck.build_folder.rules import REWRITE, Host, Match, Rule, RulesFile, first_few
 from linkcheck.core import urls
 
 
@@ -34,7 +34,7 @@ class Router:
     def __init__(self, folder: BuildFolder, found: HostFiles) -> None:
         self._folder = folder
         self.files: list[RulesFile] = []
-        self._unchecked: dict[Rule, None] = {}
+        self._unchecked: set[Rule] = set()
         self.hosts = [host for host in self._read_hosts(found) if host.rules.rules]
 
     def _read_hosts(self, found: HostFiles) -> Iterator[Host]:
@@ -111,14 +111,14 @@ class Router:
         return None
 
     def note_unchecked(self, rule: Rule) -> None:
-        self._unchecked[rule] = None
+        self._unchecked.add(rule)
 
     def notes(self) -> list[str]:
         notes = [note for file in self.files for note in file.notes()]
         if places := sorted(rule.file.place(rule.line) for rule in self._unchecked):
             notes.append(
                 "Not checked, and listed as excluded: the addresses that are passed to a function "
-                f"or another server by {', '.join(places)}."
+                f"or another server by {first_few(places)}."
             )
         return notes
 

@@ -13,6 +13,11 @@ REWRITE = 200
 _MOST_LINES_NAMED = 3
 
 
+def first_few(places: list[str]) -> str:
+    others = len(places) - _MOST_LINES_NAMED
+    return ", ".join(places[:_MOST_LINES_NAMED]) + (f" and {others:,} more" if others > 0 else "")
+
+
 @dataclass(eq=False)
 class RulesFile:
     path: Path
@@ -24,9 +29,8 @@ class RulesFile:
     def notes(self) -> Iterator[str]:
         """One note for each reason why rules were skipped."""
         for why, lines in self._skipped.items():
-            places = ", ".join(self.place(line) for line in lines[:_MOST_LINES_NAMED])
-            others = len(lines) - _MOST_LINES_NAMED
-            yield f"Skipped the rule at {places}{f' and {others:,} more' if others > 0 else ''}: {why}."
+            rules = "rule" if len(lines) == 1 else "rules"
+            yield f"Skipped the {rules} at {first_few([self.place(line) for line in lines])}: {why}."
 
     def place(self, line: int | None) -> str:
         return self.path.as_posix() + (f":{line}" if line else "")

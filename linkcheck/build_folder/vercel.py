@@ -58,6 +58,8 @@ def _rule(file: RulesFile, line: int | None, entry: dict[str, Any], is_redirect:
     source, target = entry.get("source"), entry.get("destination")
     if not (isinstance(source, str) and isinstance(target, str) and target):
         raise InvalidRuleError("it needs a source and a destination")
+    if not (source + target).isprintable():
+        raise InvalidRuleError("it holds a character that cannot be in an address")
     status = entry.get("statusCode", 308 if is_redirect else REWRITE)
     if is_redirect and isinstance(entry.get("permanent"), bool):
         status = 308 if entry["permanent"] else 307

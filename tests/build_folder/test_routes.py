@@ -47,6 +47,7 @@ def rule(source, destination, **more):
         ("/a /b", "/A", "404", "404"),
         ("/a/* /b/:splat 301\n/a/x /c 301", "/a/x", "301 /b/x", "301 /b/x"),
         ("/a/* /b/:splat", "/a", "301 /b/", "404"),
+        ("/a* /b/:splat 301", "/a/x", "301 /b/x", "301 /b//x"),
         ("/a/:id/:idea /:idea/:id 301", "/a/1/2", "301 /2/1", "301 /2/1"),
         ("/a/*.html /b/:splat 301", "/a/x.html", "301 /b/x", "301 /b/x"),
         ("/café /b 301", "/caf%c3%a9", "301 /b", "301 /b"),
