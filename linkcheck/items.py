@@ -28,6 +28,7 @@ class Row:
     advice: str = ""
     kind: str | None = None
     internal: bool = True
+    generated: bool = False
     final_url: str | None = None
     redirects: list[dict[str, Any]] = field(default_factory=list)
     content_type: str | None = None
@@ -60,3 +61,5 @@ class Summary:
     learned_rules: list[dict[str, Any]] = field(default_factory=list)
     landings: list[dict[str, Any]] = field(default_factory=list)
     withheld: list[dict[str, Any]] = field(default_factory=list)
+    sampled: list[dict[str, Any]] = field(default_factory=list)
+    traps: list[dict[str, str]] = field(default_factory=list)

@@ -221,6 +221,10 @@ class Options:
     max_variants: Annotated[
         int | None, Option(_limit, "Query strings to try for each of the site's pages.", "5", full="1000")
     ]
+    max_trap_pages: Annotated[
+        int | None,
+        Option(_limit, "Pages that bring nothing new, after which an endless space is cut off.", "100"),
+    ]
     deadline: Annotated[
         float | None,
         Option(_or_none(_positive), "Seconds for the whole scan.", sample="250", placeholder="SECONDS"),

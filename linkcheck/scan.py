@@ -17,6 +17,8 @@ from linkcheck.core.scope import Scope
 from linkcheck.formats.files import require_writable
 from linkcheck.formats.view import Report
 from linkcheck.options import Options
+from linkcheck.patterns.sessions import Sessions
+from linkcheck.patterns.survey import Survey
 from linkcheck.robots.files import RobotsFiles
 from linkcheck.robots.rules import why_kept_out
 from linkcheck.scheduler.cancellation import Cancellation
@@ -87,6 +89,8 @@ class Scan:
         self.robots = RobotsFiles()
         self.store = Store(options.out, options.start.url, options.mode, options.resume)
         self.frontier = Frontier(self.store, self.scope, options, self.network.hosts.mark_due)
+        self.survey = Survey(self.store, self.scope, options, self.frontier)
+        self.sessions = Sessions(keeps_cookies=not self.scope.signed_in)
         self.renderer: Renderer | None = None
         self.error_page: ErrorPage | None = None  # if the site has soft 404s
         self.cancellation = Cancellation()

@@ -19,7 +19,6 @@ SCAN_COMPONENTS: dict[str, Any] = {
         "linkcheck.middlewares.tracking.TrackRequests": -1_000_000,
         "linkcheck.middlewares.recent_results.RecentResults": 50,
         "linkcheck.robots.middleware.RobotsTxt": 100,
-        "linkcheck.middlewares.variants.QueryVariants": 200,
         "linkcheck.middlewares.redirects.Redirects": 300,
         "linkcheck.middlewares.network_outage.NetworkOutage": 400,
         "linkcheck.middlewares.budget.Budget": 500,

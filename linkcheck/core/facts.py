@@ -36,6 +36,7 @@ class Fault(StrEnum):
     UNDECODABLE = "undecodable"
     UNEXPECTED = "unexpected"
     BOT_WALL = "bot_wall"
+    UNWRITTEN = "unwritten"  # not requested, because a wiki marks the link as one to a missing page
     SIGN_IN_REQUIRED = "sign_in_required"  # its text says so, though its status is a success
     HOST_CLOSED = "host_closed"  # not requested, because the host told us to back off
 
@@ -80,6 +81,17 @@ class Skip(StrEnum):
     MAX_REQUESTS = "max_requests"
     MAX_LINKS = "max_links"
     MAX_VARIANTS = "max_variants"
+    MAX_TRAP_PAGES = "max_trap_pages"
+    SAMPLED = "sampled"  # the samples of its pattern were only copies or tool views
+
+
+class Role(StrEnum):
+    """What a page has proved to be, where that matters."""
+
+    NAMED = "named"  # it has a query, and is its own canonical address
+    COPY = "copy"  # by its text
+    MARKED_COPY = "marked_copy"  # by its canonical address too
+    TOOL = "tool"
 
 
 class Sniffed(StrEnum):
@@ -123,6 +135,12 @@ class Need:
     RESOURCE: Final = 1 << 18  # an image, a script or the like, for which a web page will not do
     IMAGE: Final = 1 << 19
     SNIFF: Final = 1 << 20  # its first bytes, since its headers do not fit that use
+    # What the links to it say.
+    NOFOLLOW: Final = 1 << 21  # or it is a page's feed
+    NAMES_ITS_PAGE: Final = 1 << 22  # a parameter names the page that links to it
+    UNWRITTEN: Final = 1 << 23  # a wiki marks it as a page that nobody has written
+
+    FORMER_REFERRER: Final = 1 << 24  # read only to see whether it still has a link of an earlier scan
 
     MARKUP: Final = PAGE | ANCHORS | TEXT
     BODY: Final = MARKUP | STYLESHEET | SITEMAP | RAW | BROWSER | SNIFF
@@ -185,3 +203,4 @@ class Address:
     needs: int
     depth: int  # clicks from the start page
     hops: int  # redirects from the nearest link to it
+    pattern: str = ""  # if every link to it may be a view of the page that it is on

@@ -30,10 +30,13 @@ class Source(NamedTuple):
     is_icon: bool = False
     is_canonical: bool = False
     is_button: bool = False  # its markup marks it as a control, not as navigation
+    is_unwritten: bool = False  # a wiki marks it as a link to a page that does not exist yet
 
     @property
     def needs(self) -> int:
         needs = Need.LINKED if self.acts else Need.LINKED | Need.SAFE
+        if self.is_unwritten:
+            return needs | Need.PAGE | Need.UNWRITTEN
         if self.kind in (Kind.PAGE, Kind.FRAME):
             return needs | Need.PAGE | (Need.UNCAPPED if self.listed else 0)
         if self.kind is Kind.STYLESHEET:
@@ -69,6 +72,7 @@ class Document:
     text: PageText | None = None
     says_not_found: bool = False  # in its title or heading
     demands_sign_in: bool = False  # in place of the page's content
+    is_noindex: bool = False
     hide: Callable[[str], str] = str  # replaces the user's secrets
     _addresses: dict[Source, list[str | None]] = field(default_factory=dict)
 

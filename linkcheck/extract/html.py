@@ -20,6 +20,7 @@ from linkcheck.extract.text import demands_sign_in, is_app_shell, page_text, say
 ANCHOR = Source("a", "href", Kind.PAGE)
 _ACTION = ANCHOR._replace(acts=True)
 _BUTTON = ANCHOR._replace(is_button=True)
+_UNWRITTEN = ANCHOR._replace(is_unwritten=True)
 _EMPTY_XML_ELEMENT = re.compile(r"<(script|style|title|textarea|iframe|a)(\s[^<>]*)?/>")
 # Ruling out the commonest elements first halves the time that the selector takes.
 _LOADING = (
@@ -46,6 +47,13 @@ _NOT_TO_FOLLOW = (
     "a[rel~=nofollow i]:not([rel~=ugc i], [rel~=external i], [rel~=noopener i], [rel~=noreferrer i])"
 )
 _LIKE_A_BUTTON = "a:is([role=button], [onclick], [data-remote], [data-action], [hx-get], [class*=danger])"
+# How wikis mark a link to a missing page. Links to users' pages are the software's, and not an author's.
+_MARKED_UNWRITTEN = """:is(
+    a.new[href*="redlink=1"], a.wikilink2, a.missing.wiki, a.wiki-page.new, a.nonexistent, a.createlink,
+    a.createlinktext, a.internal.absent, a.is-invalid-page, .wikicreatelink > a, .foswikiNewLink > a
+):not([class*=user])"""
+_UNWRITTEN_HINTS = ("wiki", "redlink", "nonexistent", "createlink", "is-invalid-page", "internal absent")
+_NOINDEX = "meta[name=robots i]:is([content*=noindex i], [content=none i])"
 _ASKS_FIRST = re.compile(r"confirm\w*\s*\(", re.IGNORECASE)
 
 Root = LexborHTMLParser | LexborNode
@@ -84,13 +92,15 @@ def read_html(
     if needs & Need.PAGE:
         document.base = _base(tree, url, encoding) if markup.mentions("<base") else url
         _add_links(document, markup, signed_in=hide is not None)
+        document.is_noindex = bool(tree.head and tree.head.css_first(_NOINDEX))
         heading = tree.css_first("h1") if markup.mentions("<h1") else None
         heading_text = heading.text()[:200] if heading else ""
         document.says_not_found = says_not_found(f"{document.title} {heading_text}")
         document.demands_sign_in = demands_sign_in(tree, heading_text or document.title)
     if needs & Need.ANCHORS:
         document.anchors = _anchors(tree)
-    if needs & Need.TEXT or document.says_not_found:
+    asks_for_a_password = needs & Need.PAGE and markup.mentions('type="password"')
+    if needs & Need.TEXT or document.says_not_found or asks_for_a_password:
         document.text = page_text(tree, text, document.title, document.hide)  # last: it modifies the tree
     return document
 
@@ -109,6 +119,8 @@ def _add_links(document: Document, page: _Markup, signed_in: bool) -> None:
     roots: deque[tuple[_Markup, Root]] = deque([(page, page.tree)])
     while roots:
         markup, root = roots.popleft()
+        if any(map(markup.mentions, _UNWRITTEN_HINTS)):
+            _take(document, _UNWRITTEN, root.css(_MARKED_UNWRITTEN))
         if any(map(markup.mentions, ("-method", "confirm", "hx-"))):
             _take(document, _ACTION, filter(_acts, root.css(_MAY_ACT)))
         if markup.mentions("nofollow"):

@@ -46,7 +46,7 @@ class Redirects(ExchangeMiddleware):
         result = exchange.result
         if result.location:
             if self.scan.started:
-                result.location = self._without_tokens(result.location, state)
+                result.location = self._without_tokens(self._without_session(result.location, state), state)
             if state.cookie_chain is None and _is_followed_here(request, state, exchange):
                 state.cookie_chain = CookieChain(state, {(state.url, "")})
         if (chain := state.cookie_chain) is None:
@@ -58,6 +58,11 @@ class Redirects(ExchangeMiddleware):
         result.via = tuple(chain.hops)
         result.method = "HEAD" if chain.on_head else "GET"
         return None
+
+    def _without_session(self, location: str, state: RequestState) -> str:
+        """The id stays where the redirect is only there to add it."""
+        plain = self.scan.sessions.without_id(location) if self.scope.is_own(location) else location
+        return location if plain == state.url else plain
 
     def _without_tokens(self, location: str, state: RequestState) -> str:
         """A hidden token stops the request. A sign-in page is still asked, as it shows an ended session."""

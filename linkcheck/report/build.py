@@ -11,17 +11,22 @@ from linkcheck.core.advice import (
 )
 from linkcheck.core.facts import Address
 from linkcheck.core.scope import Scope
+from linkcheck.extract.document import Document
 from linkcheck.formats.view import Report
 from linkcheck.items import Occurrence, Row, Summary
 from linkcheck.options import Options
+from linkcheck.patterns import summary as pattern_summary
+from linkcheck.patterns.copies import Copies
 from linkcheck.report import coverage, rows
 from linkcheck.report.changes import Changes
 from linkcheck.report.gaps import Gaps
 from linkcheck.report.places import Places
 from linkcheck.signin import withheld
+from linkcheck.store.documents import Targets
 from linkcheck.store.findings import Findings
 from linkcheck.store.store import Store
 from linkcheck.suggestions.suggester import Suggester
+from linkcheck.suggestions.suggestion import leave
 from linkcheck.verdicts import table as verdicts
 from linkcheck.verdicts.anchors import Anchors
 from linkcheck.verdicts.failing import fails
@@ -48,6 +53,7 @@ class ReportBuilder:
             baseline.place_at(_top_of_site(scope, options))
         self._folder = folder
         self._places = Places(folder)
+        self._copies = Copies(store)
         self._failing = self._known = self._replaceable = self._moves = 0
         self._gaps = Gaps(store, scope, options)
         self._store = store
@@ -121,11 +127,27 @@ class ReportBuilder:
     def _occurrences(
         self, wanted: dict[int, str], only_for: dict[int, int]
     ) -> Iterator[tuple[str, Occurrence]]:
+        """A copy or a tool view is a place only for links that no other page has."""
+        unplaced, put_off = set(wanted), []
         for document, targets in self._store.documents.linking_to(wanted.keys()):
-            for index in [index for index, target in enumerate(targets) if target in wanted]:
-                target, (source, raw, text) = targets[index], document.link_at(index)
-                if target not in only_for or source.needs & only_for[target]:
-                    yield wanted[target], self._places.of(document, source, raw, text)
+            if document.url in self._copies.machinery:
+                put_off.append((document, targets))
+            else:
+                here = (wanted.keys() & targets) - self._copies.links_of_original(document)
+                unplaced -= here
+                yield from self._places_in(document, targets, {each: wanted[each] for each in here}, only_for)
+        for document, targets in put_off:
+            here = unplaced.intersection(targets)
+            unplaced -= here
+            yield from self._places_in(document, targets, {each: wanted[each] for each in here}, only_for)
+
+    def _places_in(
+        self, document: Document, targets: Targets, wanted: dict[int, str], only_for: dict[int, int]
+    ) -> Iterator[tuple[str, Occurrence]]:
+        for index in [index for index, target in enumerate(targets) if target in wanted]:
+            target, (source, raw, text) = targets[index], document.link_at(index)
+            if target not in only_for or source.needs & only_for[target]:
+                yield wanted[target], self._places.of(document, source, raw, text)
 
     def _count(self, decision: Decision) -> None:
         result = decision.chain.result
@@ -140,9 +162,13 @@ class ReportBuilder:
             listing = rows.listing_of(row, decision.verdict.listing)
             self._changes.date(row, listing)
             self._decide_failure(row, listing)
-            row.suggestion = self._suggestions.of(
-                address, decision, row.first_seen or "", self._spelling
-            ).as_field()
+            row.generated = self._copies.is_generated(address, self._findings.occurrences(url))
+            suggestion = self._suggestions.of(address, decision, row.first_seen or "", self._spelling)
+            if row.generated and decision.verdict.broken:
+                row.advice = verdicts.GENERATED_ADVICE
+                if suggestion.basis != "rule":
+                    suggestion = leave("No author has written this link.")
+            row.suggestion = suggestion.as_field()
             self._replaceable += "url" in row.suggestion and not row.suggestion["guess"]
             self._moves += row.suggestion["action"] == "move"
             self._findings.add_row(listing, row)
@@ -188,6 +214,8 @@ class ReportBuilder:
             learned_rules=self._suggestions.moves.redirects.learned_rules(),
             landings=self._suggestions.moves.redirects.shared_landings(),
             withheld=patterns[: withheld.MOST_SHOWN],
+            sampled=pattern_summary.sampled(store)[: pattern_summary.MOST_SHOWN],
+            traps=pattern_summary.traps(store)[: pattern_summary.MOST_SHOWN],
             stats={
                 "pages_read": pages_read,
                 "pages_known": pages_known if pages_known > pages_read else None,

@@ -4,16 +4,18 @@ from collections.abc import Set
 from functools import lru_cache
 
 from linkcheck.core.chains import follow
+from linkcheck.core.facts import Skip
 from linkcheck.items import Row
 from linkcheck.store.history import OpenRow
 from linkcheck.store.store import Store
 from linkcheck.verdicts import fragments
 from linkcheck.verdicts.anchors import Anchors
-from linkcheck.verdicts.judge import Judge
+from linkcheck.verdicts.judge import Decision, Judge
 from linkcheck.verdicts.table import BROKEN_LISTS, Listing
 
 _REDIRECTS = (Listing.INTERNAL_REDIRECTS, Listing.EXTERNAL_REDIRECTS)
-_SHOW_MORE_LINKS = {"render", "header"}
+_SIGNED_IN = "header"
+_SHOW_MORE_LINKS = {"render", _SIGNED_IN}
 _FOUND_BY_PROBE = ("soft_404", "parked")
 
 
@@ -32,8 +34,11 @@ class Changes:
         earlier = self._earlier(row, listing)
         row.change = "persistent" if earlier else "new"
         row.first_seen = earlier[0].first_seen if earlier else self._store.scan.began
+        # What visitors have found broken stays theirs to find mended, though an editor sees it too.
+        visitors_saw_it = any(_SIGNED_IN not in old.mode for old in earlier)
+        mode = self._mode - {_SIGNED_IN} if visitors_saw_it else self._mode
         self._history.keep_open(
-            OpenRow(row.url, listing, row.reason or "", row.certainty or "", row.first_seen, self._mode)
+            OpenRow(row.url, listing, row.reason or "", row.certainty or "", row.first_seen, mode)
         )
 
     def is_news(self, row: Row, listing: Listing) -> bool:
@@ -77,6 +82,8 @@ class Changes:
         decision = self._judge.decide(address)
         if decision.not_checked or (decision.verdict and decision.verdict.listing not in _REDIRECTS):
             return False
+        if self._only_members_saw(decision, old):
+            return False
         if old.list in _REDIRECTS:
             return decision.verdict is None
         if old.reason in (*_FOUND_BY_PROBE, "unreadable") and self._store.addresses.why_skipped(
@@ -86,6 +93,12 @@ class Changes:
         if old.reason in _FOUND_BY_PROBE:
             return old.mode - {"fragments"} <= self._mode and not self._judge.detector.probe_failure(url)
         return True
+
+    def _only_members_saw(self, decision: Decision, old: OpenRow) -> bool:
+        """Whether a visitor found the fault, and this scan asked as a member, for whom a draft opens."""
+        result = decision.chain.result
+        was_signed_in = _SIGNED_IN in self._mode and decision.own and result and not result.anonymous
+        return bool(was_signed_in) and _SIGNED_IN not in old.mode and old.list in BROKEN_LISTS
 
     def _may_hold(self, page: str, old: OpenRow) -> bool:
         """Whether the page may still hold the link. False only if it was read and lacks it, or is gone."""
@@ -100,6 +113,8 @@ class Changes:
 
     def _find_targets(self, page: str) -> Set[int] | None:
         """The address ids that a page links to, or None if its links were not read."""
+        if self._store.addresses.why_skipped(page) is Skip.SAMPLED:
+            return frozenset()  # a copy has no links of its own
         chain = follow(page, self._store.addresses.result_of)
         if chain.result is None or (chain.moved and not chain.permanent):
             return None

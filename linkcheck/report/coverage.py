@@ -13,6 +13,7 @@ from linkcheck.core.facts import NO_CONNECTION, TRANSIENT, Address, Fault, Need,
 from linkcheck.core.scope import Scope
 from linkcheck.formats.view import counted
 from linkcheck.options import Options
+from linkcheck.patterns import summary
 from linkcheck.signin.login_pages import is_sign_in
 from linkcheck.soft404.detector import Soft404Detector
 from linkcheck.store.store import Store
@@ -34,7 +35,15 @@ _NOT_LIMITS = {
         RESUME,
     ),
 }
-_CAUSES_BY_PRIORITY = ("interrupted", "offline", "blocked", "deadline", *_LIMITS, "unread")
+_CAUSES_BY_PRIORITY = (
+    "interrupted",
+    "offline",
+    "blocked",
+    "deadline",
+    *_LIMITS,
+    Skip.MAX_TRAP_PAGES,
+    "unread",
+)
 _MAKE_UNREADABLE = frozenset(
     {
         Fault.CUT_OFF,
@@ -129,8 +138,9 @@ def _unexplained(store: Store) -> list[str]:
 
 
 def notes(store: Store, scope: Scope, cut_short_by: list[str], options: Options) -> list[Message]:
-    others = [cause for cause in cut_short_by if cause != "unread"]
+    others = [cause for cause in cut_short_by if cause not in ("unread", Skip.MAX_TRAP_PAGES)]
     found = [_why_incomplete(others, options)] if others else []
+    found += summary.trap_notes(store)
     if "unread" in cut_short_by:
         found.append(_what_is_unread(store, scope))
     if left_out := store.addresses.skip_counts()[Skip.NOT_INCLUDED]:

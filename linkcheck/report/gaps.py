@@ -38,7 +38,7 @@ class Gaps:
             self._beside_the_site += is_on_its_host and not self._scope.external
         elif address.needs & Need.PAGE:
             is_uncertain = decision.verdict and decision.verdict.certainty in ("unknown", "temporary")
-            if is_uncertain or decision.not_checked not in (None, Skip.UNSAFE):
+            if is_uncertain or decision.not_checked not in (None, Skip.UNSAFE, Skip.SAMPLED):
                 self.saw_every_link = False
 
     def added_to(self, notes: list[str], spelling: Spelling) -> list[str]:

@@ -10,6 +10,7 @@ from linkcheck.core.facts import Address, Fault, Need, Result, Skip
 from linkcheck.core.scope import Scope
 from linkcheck.extract.document import Invalid
 from linkcheck.options import Options
+from linkcheck.patterns import order
 from linkcheck.store.queue import Lane, Waiting
 from linkcheck.store.store import Store
 
@@ -37,16 +38,42 @@ class Frontier:
         self.is_final = False  # what is wanted from here on must not change how much of the site is checked
         self._links_found = 0
         self._last_link_id = math.inf  # the last within `max_links`
+        self._pages_named_like_files: set[str] = set()  # the top folders that have some
+        self.last_id = 0  # of the address that was added last
 
-    def want(self, url: str, needs: int, depth: int, hops: int = 0) -> Address:
-        """Notes what the scan needs of an address. If that takes a request, `new_urls` will name it."""
+    def want(self, url: str, needs: int, depth: int, hops: int = 0, pattern: str = "") -> Address:
+        """Notes what the scan needs of an address. If that takes a request, `new_urls` will name it.
+
+        An address keeps its pattern only as long as it is always wanted with one.
+        """
         address = self._cache.get(url) or self._find(url)  # the first is only quicker
         if address is None:
-            return self._add(url, needs, depth, hops)
+            return self._add(url, needs, depth, hops, pattern)
         asks_more = needs & ~address.needs or depth < address.depth or hops < address.hops
-        if asks_more and not isinstance(url, Invalid) and not (self.is_final and self._is_decided(address)):
+        if (
+            (asks_more or (address.pattern and not pattern))
+            and not isinstance(url, Invalid)
+            and self._may_change(address)
+        ):
+            address.pattern = pattern and address.pattern
             self._strengthen(address, needs, depth, hops)
         return address
+
+    def is_linked_page(self, url: str) -> bool:
+        address = self._find(url)
+        return bool(address and address.needs & Need.LINKED and address.needs & Need.PAGE)
+
+    def pattern_of(self, url: str) -> str:
+        address = self._find(url)
+        return address.pattern if address else ""
+
+    def queue_again(self, address: Address) -> None:
+        """For an address that was taken, and then put off."""
+        address = self._find(address.url) or address
+        if address.url not in self._busy:
+            self._addresses.update(address)
+            self._dequeue(address)
+            self._place(address)
 
     def restore(self) -> None:
         """Queue all that an earlier run left open."""
@@ -97,9 +124,15 @@ class Frontier:
             self._early_sitemaps_left -= 1
             reads = True
         host = urls.parts_of(url).host
-        self._queue.add(host, Waiting(Lane.READ if reads else Lane.TEST, address.depth, address.id, url))
+        lane = self._reading_lane(address) if reads else Lane.TEST
+        self._queue.add(host, Waiting(lane, address.depth, address.id, url))
         self._announce(host)
         return True
+
+    def _reading_lane(self, address: Address) -> int:
+        if self._options.max_depth is not None:  # only a breadth-first crawl finds each page's true depth
+            return Lane.CONTENT
+        return order.lane_of(address, order.section_of(self._scope.start_page or address.url))
 
     @property
     def has_work(self) -> bool:
@@ -159,13 +192,20 @@ class Frontier:
             return reading & ~Need.MARKUP
         return reading
 
-    def _is_decided(self, address: Address) -> bool:
-        """Whether more needs could undo its skip, or have its links followed after all."""
+    def _may_change(self, address: Address) -> bool:
+        if not self.is_final:
+            return True
+        # More needs could undo its skip, or have its links followed after all.
         is_own_page = address.needs & Need.PAGE and self._scope.is_own(address.url)
-        return bool(is_own_page or self._addresses.why_skipped(address.url))
+        return not (is_own_page or self._addresses.why_skipped(address.url))
 
     def _is_a_file_so_far(self, url: str) -> bool:
-        return content.names_a_file(url) and self._addresses.result_of(url) is None
+        if not content.names_a_file(url) or _top_folder(url) in self._pages_named_like_files:
+            return False
+        result = self._addresses.result_of(url)
+        if result and result.works and content.is_html(result.content_type):
+            self._pages_named_like_files.add(_top_folder(url))  # as in a wiki's /File:Logo.png
+        return result is None
 
     def _page_limit(self, depth: int) -> Skip | None:
         if self._options.max_depth is not None and depth > self._options.max_depth:
@@ -184,10 +224,13 @@ class Frontier:
         self._cache[address.url] = address
         return address
 
-    def _add(self, url: str, needs: int, depth: int, hops: int) -> Address:
-        address = self._cached(self._addresses.add(url, needs, depth, hops))
+    def _add(self, url: str, needs: int, depth: int, hops: int, pattern: str) -> Address:
+        address = self._cached(self._addresses.add(url, needs, depth, hops, pattern))
+        self.last_id = address.id
         if isinstance(url, Invalid):
             self._addresses.record(address, Result(url, fault=Fault.INVALID_URL))
+        elif needs & Need.UNWRITTEN:  # such a link often opens an editor
+            self._addresses.record(address, Result(url, fault=Fault.UNWRITTEN))
         else:
             self._count_link(address)
             self._ask(address)
@@ -271,7 +314,12 @@ class Frontier:
         return self._queue.remove(urls.parts_of(address.url).host, address.depth, address.id)
 
 
+def _top_folder(url: str) -> str:
+    first, slash, _ = urls.path_of(url)[1:].partition("/")
+    return first + slash if slash else ""
+
+
 def passed_on(needs: int) -> int:
     """What a redirect's target inherits."""
     evidence = Need.NAMED | Need.LOADED | Need.TEXT_LINK | Need.BUTTON
-    return needs & (Need.BODY | Need.UNCAPPED | Need.IMAGE | evidence) | Need.SAFE
+    return needs & (Need.BODY | Need.UNCAPPED | Need.IMAGE | Need.FORMER_REFERRER | evidence) | Need.SAFE

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from scrapy.statscollectors import StatsCollector
 
 from linkcheck.core import content
-from linkcheck.core.facts import Address, Need, Result, Skip
+from linkcheck.core.facts import Address, Need, Result, Role, Skip
 from linkcheck.extract.document import Document
 from linkcheck.scan import Scan
-from linkcheck.scheduler.link_intake import LinkIntake
+from linkcheck.scheduler.link_intake import Found, LinkIntake
 from linkcheck.verdicts import table as verdicts
 
 
@@ -21,6 +21,10 @@ class Checked:
     document: Document | None = None  # if its body was read
     is_page: bool = False  # stylesheets and sitemaps are read too, but do not count as pages
     depth: int | None = None  # from which its links count, if not the address's own
+    lines: list[str] | None = None  # its text, if the survey has asked for that
+    # The survey sets these.
+    role: Role | None = None
+    wants_text: bool = False  # to compare its views with
 
 
 class Recorder:
@@ -31,7 +35,8 @@ class Recorder:
         self._stats = stats
         self._frontier = scan.frontier
         self._store = scan.store
-        self._links = LinkIntake(scan.scope, scan.frontier, scan.network.staging)
+        self._links = LinkIntake(scan.scope, scan.frontier, scan.network.staging, scan.sessions)
+        self._survey = scan.survey
         if scan.store.resumed:
             stats.set_value("linkcheck/pages", max(scan.store.documents.page_count() - 1, 0))
             stats.set_value("linkcheck/checked", scan.store.addresses.result_count())
@@ -42,10 +47,12 @@ class Recorder:
         self._want_text_of_doubtful_file(checked.address, checked.result)
         self._want_row_for_unreadable_sitemap(checked.address, checked.result)
         self._frontier.settle(checked.address, checked.result)
+        self._survey.settle(checked.address, checked)
 
     def skip(self, address: Address, why: Skip) -> None:
         self._store.addresses.skip(address, why)
         self._frontier.settle(address, None)
+        self._survey.settle(address, None)
 
     def _count(self, checked: Checked) -> None:
         stats, result = self._stats, checked.result
@@ -60,13 +67,22 @@ class Recorder:
 
     def _store_result(self, checked: Checked) -> None:
         address, result = checked.address, checked.result
-        depth = (checked.depth or address.depth) + 1
-        targets = self._links.add(checked.document, result, depth) if checked.document else []
+        targets = self._add_links(checked, checked.document) if checked.document else []
         self._store.addresses.record(address, result)
         if checked.document:
             if result.via and result.url != address.url:
                 address = self._frontier.end_of_chain(result.url, address.depth)
             self._store.documents.record(address, checked.document, targets, checked.is_page)
+
+    def _add_links(self, checked: Checked, document: Document) -> list[int]:
+        address = checked.address
+        found = Found(self._survey.before_links(checked), (checked.depth or address.depth) + 1)
+        if address.needs & Need.FORMER_REFERRER:
+            found.page, found.is_followed = None, False
+        self._links.add(document, checked.result, found)
+        if found.page:
+            self._survey.after_links(checked, found)
+        return found.targets
 
     def _want_text_of_doubtful_file(self, address: Address, result: Result) -> None:
         """Has an image or a script read if it comes as HTML, since it may be the error page."""

@@ -2,21 +2,28 @@
 
 from collections import Counter, deque
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from scrapy import Request, Spider
 from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 from scrapy.utils.misc import build_from_crawler, load_object
 
-from linkcheck.core.facts import Address
+from linkcheck.core.facts import Address, Skip
+from linkcheck.patterns.admission import Admitted
 from linkcheck.scan import Scan
-from linkcheck.store.queue import Lane
+from linkcheck.store.queue import Lane, Waiting
 from linkcheck.throttle.hosts import Host
 from linkcheck.transport.request_state import RequestState, state_of
 
 _MOST_KEPT = 5000
 _VISITS_PER_CONNECTION = 16  # most visits only wait for their host
+_OUT_OF_TURN = 0.15  # of `max_pages`, so that a chain of pages does not leave the other connections idle
+
+
+class Rank(NamedTuple):
+    lane: int
+    depth: int
 
 
 @dataclass(slots=True, eq=False)
@@ -25,7 +32,8 @@ class Visit:
 
     address: Address
     host: Host
-    reading_depth: int | None  # None if it is only tested
+    rank: Rank | None  # of a page that is read under a limit
+    only_tests: bool = False
 
 
 class FrontierScheduler(BaseScheduler):
@@ -48,7 +56,9 @@ class FrontierScheduler(BaseScheduler):
         self._visits: set[Visit] = set()
         self._most_visits = _VISITS_PER_CONNECTION * scan.options.concurrency
         self._is_limited = scan.options.max_pages is not None or scan.options.max_depth is not None
-        self._reading_depths: Counter[int] = Counter()
+        self._ranks: Counter[Rank] = Counter()  # of the visits
+        self._out_of_turn_left = int(_OUT_OF_TURN * (scan.options.max_pages or 0))
+        self._admission = scan.survey.admission
         self._held_back: set[str] = set()  # hosts
 
     @classmethod
@@ -120,24 +130,46 @@ class FrontierScheduler(BaseScheduler):
         return None
 
     def _begin_visit(self, host: Host) -> Visit | None:
+        while waiting := self._next_waiting(host):
+            address = self._frontier.take(host.name, waiting)
+            admitted = self._admission.decide(address)
+            if admitted is Admitted.YES or admitted is Admitted.TO_TEST:
+                rank = (
+                    Rank(waiting.lane, waiting.depth)
+                    if self._is_limited and waiting.lane < Lane.TEST
+                    else None
+                )
+                return self._open_visit(Visit(address, host, rank, admitted is Admitted.TO_TEST))
+            if isinstance(admitted, Skip):
+                self._kept.pop(address.url, None)
+                self._scan.store.addresses.skip(
+                    address, Skip.UNTRIED if self._frontier.is_final else admitted
+                )
+            self._frontier.settle(address, None)
+        return None
+
+    def _next_waiting(self, host: Host) -> Waiting | None:
         queue = self._scan.store.queue
         waiting = queue.first(host.name)
-        if waiting and waiting.lane == Lane.READ and self._is_too_deep_yet(waiting.depth):
+        if waiting and self._ranks and waiting.lane < Lane.TEST and self._is_too_early_for(waiting):
             self._held_back.add(host.name)
-            waiting = queue.first(host.name, Lane.TEST)
-        if waiting is None:
-            return None
-        depth = waiting.depth if self._is_limited and waiting.lane == Lane.READ else None
-        visit = Visit(self._frontier.take(host.name, waiting), host, depth)
-        if depth is not None:
-            self._reading_depths[depth] += 1
-        host.visits += 1
+            return queue.first(host.name, Lane.TEST)
+        return waiting
+
+    def _is_too_early_for(self, waiting: Waiting) -> bool:
+        """Under a limit, a page waits for those being read that may yet link to ones that come before it."""
+        first = min(self._ranks)
+        if waiting.lane > first.lane and self._out_of_turn_left <= 0:
+            return True
+        return any(each.lane == waiting.lane and waiting.depth > each.depth + 1 for each in self._ranks)
+
+    def _open_visit(self, visit: Visit) -> Visit:
+        if visit.rank:
+            self._out_of_turn_left -= bool(self._ranks) and visit.rank.lane > min(self._ranks).lane
+            self._ranks[visit.rank] += 1
+        visit.host.visits += 1
         self._visits.add(visit)
         return visit
-
-    def _is_too_deep_yet(self, depth: int) -> bool:
-        """Under a limit, a page waits for those being read that may yet link to nearer ones."""
-        return self._is_limited and depth > min(self._reading_depths, default=depth) + 1
 
     def _request_for(self, visit: Visit) -> Request:
         address = visit.address
@@ -145,7 +177,10 @@ class FrontierScheduler(BaseScheduler):
         state = state_of(request)
         assert state
         state.is_new, state.visit, state.address, state.needs = False, visit, address, address.needs
-        state.reading = self._frontier.reading(address.url, address.needs, address.depth)
+        if not visit.only_tests:
+            state.reading = self._frontier.reading(address.url, address.needs, address.depth)
+        if (jar := self._scan.sessions.jar) and self._scan.scope.is_own(address.url):
+            state.cookies = jar.header_for(address.url)
         return request
 
     def end_visit(self, visit: Visit) -> None:
@@ -155,8 +190,8 @@ class FrontierScheduler(BaseScheduler):
         self._visits.remove(visit)
         visit.host.visits -= 1
         self._hosts.mark_due(visit.host.name)
-        if visit.reading_depth is not None:
-            self._reading_depths -= Counter([visit.reading_depth])
+        if visit.rank:
+            self._ranks -= Counter([visit.rank])
             while self._held_back:
                 self._hosts.mark_due(self._held_back.pop())
 
@@ -166,5 +201,6 @@ class FrontierScheduler(BaseScheduler):
             self.end_visit(visit)
         try:
             self._frontier.exclude_outstanding()
+            self._admission.release_all()
         except Exception as error:
             self._scan.fail(error)

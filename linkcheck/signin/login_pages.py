@@ -19,10 +19,15 @@ _MAY_BE_GATE = re.compile(
 )
 _MANUAL = re.compile(r"//docs?\.|/(docs?|reference|manual|guides?|cli|commands|blog)/", re.IGNORECASE)
 _LEADS_BACK = re.compile(r"[?&](next|continue|return\w*|redirect\w*|client_id|samlrequest|service)=", re.I)
+_GATE_IN_QUERY = re.compile(
+    r"[?&](do|action|mode|view)=(log|sign)[-_]?in(&|$)|[?&]title=special(:|%3A)userlogin", re.I
+)
 
 
 def is_sign_in(url: str) -> bool:
     place = url.partition("?")[0]
+    if _GATE_IN_QUERY.search(url):
+        return True
     is_gate = _GATE.search(urls.path_of(url))
     if is_gate and not _MANUAL.search(place):
         return True

@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 
 from linkcheck.core import content, urls
 from linkcheck.core.facts import Need
+from linkcheck.patterns.parameters import IDENTIFIER, PAGING
 from linkcheck.signin.actions import ACTION_PARAMETER, names_an_action, words_of
 from linkcheck.signin.tokens import HIDDEN, Token, looks_random
 
@@ -22,11 +23,7 @@ _ADMIN_AREA = re.compile(
     re.IGNORECASE,
 )
 _MANUAL = re.compile(r"/(docs?|documentation|manuals?|guides?|handbook|help|reference|wiki)/", re.IGNORECASE)
-_PAGING = re.compile(r"page|paged|pg|seite|start|offset|limit|per_?page|year|month", re.IGNORECASE)
 _TRACKING = re.compile(r"utm_\w+|fbclid|gclid|ref", re.IGNORECASE)
-_IDENTIFIER = re.compile(
-    r"\w?id|\w+_id|[pft]|page|title|name|slug|cat|category|tag|post|topic|thread|forum|article", re.IGNORECASE
-)
 _READING = re.compile(r"(view|show|read|display|list|index|detail|more|open|overview|page)\w*( \w+)?")
 _VERB_AND_OBJECT = re.compile(
     r"(mark|set|unset|make|move|send|resend|close|reopen|start|stop|run|clear|reset|add|take|leave)[-_]\w+"
@@ -87,7 +84,7 @@ def shape_of(url: str) -> Shape:
     query = [pair for pair in urls.query_of(url) if not _is_inert(*pair)]
     parameters = set()
     for name, value in query:
-        is_free = len(query) == 1 or is_an_id(value) or _IDENTIFIER.fullmatch(name)
+        is_free = len(query) == 1 or is_an_id(value) or IDENTIFIER.fullmatch(name)
         parameters.add((name, "*" if is_free and not ACTION_PARAMETER.fullmatch(name) else value))
     return without_ids(urls.path_of(url)), frozenset(parameters)
 
@@ -138,7 +135,7 @@ def _are_titles(labels: Iterable[str]) -> bool:
 
 
 def _is_inert(name: str, value: str) -> bool:
-    return bool(_TRACKING.fullmatch(name) or (_PAGING.fullmatch(name) and value.isdecimal()))
+    return bool(_TRACKING.fullmatch(name) or (PAGING.fullmatch(name) and value.isdecimal()))
 
 
 def _routes_to_an_action(url: str, value: str) -> bool:
@@ -151,7 +148,7 @@ def _routes_to_an_action(url: str, value: str) -> bool:
 
 
 def _only_names_a_thing(url: str, query: list[tuple[str, str]], has_a_title: bool) -> bool:
-    if not all(_IDENTIFIER.fullmatch(name) for name, _ in query):
+    if not all(IDENTIFIER.fullmatch(name) for name, _ in query):
         return False
     script = urls.path_of(url).rpartition("/")[2].partition(".")[0]
     is_for_reading = urls.path_of(url) == "/" or _READING.fullmatch(words_of(script))

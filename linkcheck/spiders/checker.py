@@ -58,7 +58,14 @@ class Checker:
         if self._scan.has_checked_all and would_undo_a_verdict(self._scan, address, exchange.result):
             self._recorder.skip(address, Skip.UNTRIED)
         else:
-            self.record(await self.reader.read(address, exchange, more_links))
+            checked = await self.reader.read(address, exchange, more_links)
+            self.record(checked)
+            await self.pass_text_on(checked, exchange)
+
+    async def pass_text_on(self, checked: Checked, exchange: Exchange) -> None:
+        """Gives the survey a recorded page's text, if it has asked for that."""
+        if checked.wants_text and checked.document:
+            self._scan.survey.learn_text(checked.document, await self.reader.lines_of(exchange))
 
     def record(self, checked: Checked) -> None:
         self._before_recording(checked)

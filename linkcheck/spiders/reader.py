@@ -1,6 +1,7 @@
 """Reads an exchange's body: its links, and whether it is only an error page."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 
 from linkcheck.core import content
@@ -53,6 +54,8 @@ class Reader:
         if is_page and document.demands_sign_in and not is_sign_in(document.url):
             result.fault = Fault.SIGN_IN_REQUIRED
             return Checked(address, result)
+        if is_page and (cookies := exchange.header_values("Set-Cookie")):
+            self._scan.sessions.learn(document, cookies)
         for link in more_links:
             document.add(_FOUND_BY_A_SUBCLASS, link)
         likeness = Likeness.OTHER
@@ -62,11 +65,23 @@ class Reader:
             document.links.clear()  # its relative links would lead to more of its kind, without end
             result.etag = ""
             return Checked(address, result, document)
-        if likeness is Likeness.OTHER and not (result.read_for & Need.TEXT or document.says_not_found):
+        text = document.text
+        lines = text.lines if text and text.whole and self._scan.survey.wants_text(address) else None
+        is_evidence = result.read_for & Need.TEXT or document.says_not_found or (text and text.sign_in_form)
+        if likeness is Likeness.OTHER and not is_evidence:
             document.text = None
-        if not exchange.stored_document:
+        if not (exchange.stored_document or document.is_noindex):  # which the store does not keep
             result.etag = self._etag_to_store(exchange)
-        return Checked(address, result, document, is_page)
+        return Checked(address, result, document, is_page, lines=lines)
+
+    async def lines_of(self, exchange: Exchange) -> list[str]:
+        """The text of a page that has been read without it."""
+        result = exchange.result
+        with suppress(UnreadableError):
+            read = partial(read_html, result.url, result.content_type, exchange.body, Need.TEXT)
+            if text := (await self._parsers.parse(read)).text:
+                return text.lines
+        return []
 
     def _etag_to_store(self, exchange: Exchange) -> str:
         # A 304 would stand for a page that was never compared with the error page, or for an old Refresh.
@@ -78,7 +93,7 @@ class Reader:
 
     async def _document(self, address: Address, exchange: Exchange) -> Document:
         if exchange.body_format is Format.HTML:
-            return await self._page(exchange)
+            return await self._page(address, exchange)
         if exchange.body_format is Format.CSS:
             return await self._parsers.parse(
                 partial(read_css, exchange.result.url, exchange.result.content_type, exchange.body)
@@ -92,9 +107,9 @@ class Reader:
             document.keep_pages(lambda url: scope.is_own(staging.on_copy(url) if staging else url))
         return document
 
-    async def _page(self, exchange: Exchange) -> Document:
+    async def _page(self, address: Address, exchange: Exchange) -> Document:
         scan, needs = self._scan, exchange.result.read_for
-        if scan.error_page and needs & Need.PAGE:
+        if needs & Need.PAGE and (scan.error_page or scan.survey.wants_text(address)):
             needs |= Need.TEXT
         credentials = scan.network.credentials
         read = partial(
@@ -106,6 +121,7 @@ class Reader:
             rendered.complete(document, exchange.result)
         else:
             document = await self._parsers.parse(partial(read, exchange.result.content_type, exchange.body))
+        document.is_noindex |= "noindex" in exchange.header("X-Robots-Tag").lower()
         if exchange.result.anonymous:
             document.anchors = None  # members may be shown another page
         if document.text:

@@ -29,7 +29,7 @@ from linkcheck.suggestions.archive_lookup import ask_the_archive
 from linkcheck.suggestions.candidates import queue_candidates
 from linkcheck.suggestions.suggester import Suggester
 from linkcheck.transport.request_state import RequestState, state_of
-from linkcheck.verdicts.follow_ups import queue_follow_ups
+from linkcheck.verdicts.follow_ups import queue_follow_ups, queue_former_referrers
 from linkcheck.verdicts.judge import Judge
 
 logger = logging.getLogger("linkcheck")
@@ -163,6 +163,8 @@ class SiteSpider(Spider):
         if not scan.has_checked_all:
             return
         # Whatever ends the rest early costs suggestions, and leaves the scan complete.
+        queue_former_referrers(scan)
+        yield
         judge = Judge(scan.store, scan.scope, coverage.is_offline(scan.store, scan.scope))
         suggester = Suggester(scan.store, scan.scope, scan.options, judge, scan.network.folder)
         for _ in queue_candidates(scan, judge, suggester.moves):

@@ -108,6 +108,7 @@ class StartPage:
         scan.frontier.want(hops[-1].address.url, Need.LINKED, depth=0)  # so that it counts as checked
         for checked in hops:
             self._checker.record(checked)
+        await self._checker.pass_text_on(hops[-1], next(reversed(self._exchanges.values())))
 
     async def _begin_the_crawl(self, start_page: str) -> None:
         scan = self._scan

@@ -6,21 +6,23 @@ from collections import Counter
 from collections.abc import Iterator, Set
 from typing import Any
 
-from linkcheck.core.facts import THROTTLING_STATUSES, Address, Fault, Hop, Need, Result, Skip, Sniffed
+from linkcheck.core.facts import THROTTLING_STATUSES, Address, Fault, Hop, Need, Result, Role, Skip, Sniffed
 from linkcheck.store.database import from_json
 
-_ADDRESS = "id, addresses.url, needs, depth, hops"
+_ADDRESS = "id, addresses.url, needs, depth, hops, pattern"
 _RESULT = """coalesce(answers.url, addresses.url), status, fault, detail, method, location, content_type,
     duration_ms, read_for, etag, checked_at, via, anonymous, sniffed, has_no_length"""
 _ANSWERED = "addresses JOIN answers ON address = id WHERE scan = ?"
 _LINKED = f"addresses LEFT JOIN answers ON address = id WHERE scan = ? AND needs & {Need.LINKED}"
 # Excludes mere candidates for a suggestion, whose results say nothing about coverage.
 _IS_NEEDED = f"(hops OR needs & {Need.LINKED | Need.GET | Need.PAGE | Need.STYLESHEET | Need.SITEMAP})"
+_IS_MACHINERY = f"role != '{Role.NAMED}'"
 _HAS_TEXT = "EXISTS (SELECT 1 FROM texts WHERE texts.address = id)"
 _SUCCEEDED = "coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0)"
 _MAY_BE_OF_WRONG_TYPE = f"""coalesce(needs & {Need.RESOURCE} AND (content_type LIKE '%html%'
     OR needs & {Need.IMAGE} AND (content_type NOT LIKE 'image/%' OR has_no_length OR sniffed NOTNULL)), 0)"""
-_PLAINLY_WORKS = f"{_SUCCEEDED} AND NOT {_HAS_TEXT} AND NOT {_MAY_BE_OF_WRONG_TYPE}"
+_IS_DOUBTFUL = f"({_HAS_TEXT} OR {_MAY_BE_OF_WRONG_TYPE} OR needs & {Need.UNWRITTEN})"
+_PLAINLY_WORKS = f"{_SUCCEEDED} AND NOT {_IS_DOUBTFUL}"
 
 
 class Addresses:
@@ -39,22 +41,53 @@ class Addresses:
             *self._db.execute(f"SELECT {_ADDRESS} FROM addresses WHERE id = ?", (address_id,)).fetchone()
         )
 
-    def add(self, url: str, needs: int, depth: int, hops: int) -> Address:
+    def add(self, url: str, needs: int, depth: int, hops: int, pattern: str = "") -> Address:
         added = self._db.execute(
-            "INSERT INTO addresses (scan, url, needs, depth, hops) VALUES (?, ?, ?, ?, ?)",
-            (self._scan, url, needs, depth, hops),
+            "INSERT INTO addresses (scan, url, needs, depth, hops, pattern) VALUES (?, ?, ?, ?, ?, ?)",
+            (self._scan, url, needs, depth, hops, pattern),
         )
-        return Address(added.lastrowid or 0, url, needs, depth, hops)
+        return Address(added.lastrowid or 0, url, needs, depth, hops, pattern)
 
     def update(self, address: Address) -> None:
         """Saves changed needs, and clears the reason to skip the address, which may no longer apply."""
         self._db.execute(
-            "UPDATE addresses SET needs = ?, depth = ?, hops = ?, skip = NULL WHERE id = ?",
-            (address.needs, address.depth, address.hops, address.id),
+            "UPDATE addresses SET needs = ?, depth = ?, hops = ?, pattern = ?, skip = NULL WHERE id = ?",
+            (address.needs, address.depth, address.hops, address.pattern, address.id),
         )
 
     def skip(self, address: Address, why: Skip) -> None:
         self._db.execute("UPDATE addresses SET skip = ? WHERE id = ?", (why, address.id))
+
+    def set_role(self, address: Address, role: Role) -> None:
+        self._db.execute("UPDATE addresses SET role = ? WHERE id = ?", (role, address.id))
+
+    def machinery(self) -> set[str]:
+        """The URLs that have proved to be copies or tool views."""
+        query = f"SELECT url FROM addresses WHERE scan = ? AND {_IS_MACHINERY} AND pattern != ''"
+        return {url for (url,) in self._db.execute(query, (self._scan,))}
+
+    def tool_patterns(self) -> set[str]:
+        query = f"SELECT pattern FROM addresses WHERE scan = ? AND role = '{Role.TOOL}' AND pattern != ''"
+        return {pattern for (pattern,) in self._db.execute(query, (self._scan,))}
+
+    def closed_patterns(self) -> list[str]:
+        """The patterns whose addresses are left, on the evidence of samples that were read."""
+        rows = self._db.execute(
+            f"""SELECT pattern FROM addresses WHERE scan = ? AND pattern != '' GROUP BY pattern
+            HAVING total(skip = '{Skip.SAMPLED}') AND NOT total(skip = '{Skip.MAX_PAGES}')""",
+            (self._scan,),
+        )
+        return [pattern for (pattern,) in rows]
+
+    def sampled_patterns(self) -> list[tuple[str, int, int, str]]:
+        """Each pattern, how many of its addresses were left and requested, and one that was left."""
+        is_left = f"skip IS '{Skip.SAMPLED}'"
+        return self._db.execute(
+            f"""SELECT pattern, sum({is_left}), count(address), min(iif({is_left}, addresses.url, NULL))
+            FROM addresses LEFT JOIN answers ON address = id WHERE scan = ? AND pattern != ''
+            GROUP BY pattern HAVING sum({is_left}) ORDER BY 2 DESC, pattern""",
+            (self._scan,),
+        ).fetchall()
 
     def why_skipped(self, url: str) -> Skip | None:
         row = self._db.execute(
@@ -164,7 +197,7 @@ class Addresses:
         faults = _listed({Fault.BOT_WALL, Fault.HOST_CLOSED})
         was_refused = f"status IN ({statuses}) OR fault IN ({faults})"
         query = f"SELECT {_ADDRESS}, {_RESULT} FROM {_ANSWERED} AND ({was_refused}) AND {_IS_NEEDED}"
-        return ((Address(*row[:5]), _result(row[5:])) for row in self._db.execute(query, (self._scan,)))
+        return ((Address(*row[:6]), _result(row[6:])) for row in self._db.execute(query, (self._scan,)))
 
     def failed_documents(self) -> Iterator[tuple[Address, Result]]:
         """The addresses wanted for their links that got a fault, a rate limit or a server error."""
@@ -173,7 +206,7 @@ class Addresses:
         )
         has_failed = "fault NOTNULL OR status IN (408, 429) OR status >= 500"
         query = f"SELECT {_ADDRESS}, {_RESULT} FROM {_ANSWERED} AND {is_wanted} AND ({has_failed})"
-        return ((Address(*row[:5]), _result(row[5:])) for row in self._db.execute(query, (self._scan,)))
+        return ((Address(*row[:6]), _result(row[6:])) for row in self._db.execute(query, (self._scan,)))
 
     def forget_results(self, faults: Set[Fault]) -> None:
         failed = f"SELECT id FROM {_ANSWERED} AND fault IN ({_listed(faults)})"
@@ -195,11 +228,11 @@ class Addresses:
             yield from (Address(*row) for row in rows)
             last = rows[-1][0]
 
-    def variants_tried(self) -> Iterator[Address]:
-        """The requested addresses that have a query and count towards `max_variants`."""
-        query = f"""SELECT {_ADDRESS} FROM {_ANSWERED} AND NOT needs & {Need.UNCAPPED}
+    def variants_tried(self) -> Iterator[tuple[str, Role | None]]:
+        """The requested URLs that have a query and may count towards `max_variants`, each with its role."""
+        query = f"""SELECT addresses.url, role FROM {_ANSWERED} AND NOT needs & {Need.UNCAPPED}
             AND instr(addresses.url, '?') AND fault IS NOT '{Fault.INVALID_URL}' ORDER BY id"""
-        return (Address(*row) for row in self._db.execute(query, (self._scan,)))
+        return ((url, role and Role(role)) for url, role in self._db.execute(query, (self._scan,)))
 
     def pages_in_sitemaps(self) -> int | None:
         """How many pages the sitemaps list, or None unless all sitemaps were requested."""

@@ -50,6 +50,10 @@ class Documents:
         query = f"SELECT count(DISTINCT title) FROM {_OF_SCAN} AND is_page"
         return int(self._db.execute(query, (self._scan,)).fetchone()[0])
 
+    def title_of(self, url: str) -> str | None:
+        row = self._db.execute(f"SELECT title FROM {_OF_SCAN} AND url = ?", (self._scan, url)).fetchone()
+        return row[0] if row else None
+
     def anchors_at(self, address_id: int) -> Set[str] | None:
         row = self._db.execute("SELECT anchors FROM documents WHERE address = ?", (address_id,)).fetchone()
         return frozenset(from_json(row[0])) if row and row[0] else None

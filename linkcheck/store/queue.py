@@ -7,8 +7,14 @@ from linkcheck.core.facts import SITEMAP_DEPTH
 
 
 class Lane:
-    READ: Final = 0  # first, because reading finds the work for other hosts
-    TEST: Final = 1
+    """Reading comes before testing, because it finds the work for other hosts."""
+
+    SECTION: Final = 0  # the start page's
+    SECTION_LISTING: Final = 1
+    CONTENT: Final = 2
+    LISTING: Final = 3
+    VIEW: Final = 4
+    TEST: Final = 5
 
 
 class Waiting(NamedTuple):
@@ -39,7 +45,7 @@ class Queue:
     def remove(self, host: str, depth: int, address_id: int) -> bool:
         """Whether it was there."""
         removed = self._db.execute(
-            "DELETE FROM queue WHERE host = ? AND lane IN (0, 1) AND depth = ? AND address = ?",
+            "DELETE FROM queue WHERE host = ? AND lane IN (0, 1, 2, 3, 4, 5) AND depth = ? AND address = ?",
             (host, depth, address_id),
         )
         self.length -= removed.rowcount
@@ -50,7 +56,7 @@ class Queue:
         self._db.execute(query, (host, *waiting[:3]))
         self.length -= 1
 
-    def first(self, host: str, from_lane: int = Lane.READ) -> Waiting | None:
+    def first(self, host: str, from_lane: int = Lane.SECTION) -> Waiting | None:
         row = self._db.execute(
             """SELECT lane, depth, address, url FROM queue WHERE host = ? AND lane >= ?
             ORDER BY lane, depth, address LIMIT 1""",
@@ -64,5 +70,5 @@ class Queue:
 
     def merge_lanes(self) -> None:
         """Moves all to the lane for tests, except the first sitemaps, which tell the site's size."""
-        query = "UPDATE OR IGNORE queue SET lane = ? WHERE lane = ? AND depth != ?"
-        self._db.execute(query, (Lane.TEST, Lane.READ, SITEMAP_DEPTH))
+        query = "UPDATE OR IGNORE queue SET lane = ? WHERE lane < ? AND depth != ?"
+        self._db.execute(query, (Lane.TEST, Lane.TEST, SITEMAP_DEPTH))

@@ -16,12 +16,13 @@ from linkcheck.soft404 import landings
 from linkcheck.soft404.detector import NeededRequest
 from linkcheck.soft404.error_page import ErrorPage, Likeness
 from linkcheck.store.store import Store
-from linkcheck.suggestions import similar
+from linkcheck.suggestions import guesses, similar
 from linkcheck.suggestions.redirect_patterns import RedirectPatterns, of_redirect, why_not_a_replacement
 from linkcheck.suggestions.suggestion import Basis, Suggestion, is_dead, leave, may_be_permanently_down
 from linkcheck.verdicts.judge import Decision, Judge
 
 _TRIES = 3  # for each link, of the user's rules and again of the learned ones
+_GUESSED = "the server guesses: it sends any beginning of that page's name there"
 
 
 class Candidate(NamedTuple):
@@ -78,6 +79,12 @@ class MoveSearch:
         suggestion, chain = of_redirect(address, decision), decision.chain
         if not (suggestion.url and chain.result):
             return Search(suggestion, [], [])
+        if is_a_guess := guesses.is_a_guess(chain, self._store.addresses, self._judge.detector):
+            if isinstance(is_a_guess, NeededRequest):
+                return Search(
+                    leave("It redirects permanently, but that may be the server's guess."), [], [is_a_guess]
+                )
+            return Search(leave(f"It redirects permanently, but {_GUESSED}. The page may be gone."), [], [])
         text = self._store.documents.text_of(chain.final_url)  # of an own page, kept if it says "not found"
         is_unread = not (text or chain.result.read_for & Need.PAGE) and content.is_html(
             chain.result.content_type
@@ -174,6 +181,8 @@ class MoveSearch:
                 if isinstance(lands_alike, NeededRequest)
                 else "leads where a nonexistent URL does"
             )
+        if is_a_guess := guesses.is_a_guess(decision.chain, self._store.addresses, detector):
+            return is_a_guess if isinstance(is_a_guess, NeededRequest) else f"redirects, but {_GUESSED}"
         if self._scope.is_own(url):
             if result.read_for & Need.PAGE:
                 return None  # it has been compared with the error page already

@@ -36,7 +36,7 @@ def is_dead(verdict: Verdict) -> bool:
 
 def _is_about_the_link(verdict: Verdict) -> bool:
     """Whether the fault is in how the link is written or used, and not in its address."""
-    return verdict.reason in ("invalid_url", "missing_fragment") or bool(verdict.only_for)
+    return verdict.reason in ("invalid_url", "missing_fragment", "unwritten") or bool(verdict.only_for)
 
 
 def may_be_permanently_down(verdict: Verdict) -> bool:

@@ -1,8 +1,13 @@
 """Once the frontier is empty, queues the requests that some verdicts still need."""
 
-from linkcheck.core.facts import Need
+from itertools import islice
+
+from linkcheck.core.facts import SITEMAP_DEPTH, Need
+from linkcheck.report.former_referrers import out_of_reach
 from linkcheck.scan import Scan
 from linkcheck.verdicts.judge import Judge
+
+_MOST_FORMER_REFERRERS = 1000
 
 
 def queue_follow_ups(scan: Scan, asked: set[tuple[str, int]]) -> bool:
@@ -19,3 +24,12 @@ def queue_follow_ups(scan: Scan, asked: set[tuple[str, int]]) -> bool:
             asked.add((address.url, 0))
             scan.frontier.ask_anew(address)
     return len(asked) > before
+
+
+def queue_former_referrers(scan: Scan) -> None:
+    """Queues the pages that must be read again before a link that is gone from the site counts as fixed."""
+    frontier = scan.frontier
+    frontier.is_final = True
+    pages = filter(scan.scope.is_own, out_of_reach(scan.store))
+    for page in list(islice(pages, int(min(frontier.pages_left, _MOST_FORMER_REFERRERS)))):
+        frontier.want(page, Need.PAGE | Need.STYLESHEET | Need.UNLINKED | Need.FORMER_REFERRER, SITEMAP_DEPTH)

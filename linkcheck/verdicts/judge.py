@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from linkcheck.core.chains import Chain, follow
 from linkcheck.core.facts import NO_CONNECTION, Address, Fault, Need, Skip
 from linkcheck.core.scope import Scope
-from linkcheck.signin.login_pages import leads_to_sign_in
+from linkcheck.signin.login_pages import is_sign_in, leads_to_sign_in
 from linkcheck.signin.trust import admin_area_of
 from linkcheck.soft404.detector import NeededRequest, Soft404Detector
+from linkcheck.soft404.landings import is_home, is_meant_to_redirect
 from linkcheck.store.store import Store
 from linkcheck.verdicts import table as verdicts
 from linkcheck.verdicts import wrong_type
@@ -20,6 +21,8 @@ _NOT_CHECKED_REASONS = {
     Skip.NEEDS_SIGN_IN: "needs_sign_in",
     Skip.OFFLINE: "offline",
     Skip.MAX_VARIANTS: "query_variants",
+    Skip.MAX_TRAP_PAGES: "trap",
+    Skip.SAMPLED: "sampled",
 }
 
 
@@ -36,6 +39,7 @@ class Judge:
     def __init__(self, store: Store, scope: Scope, offline: bool = False) -> None:
         """`offline` says that no other site could be reached."""
         self._addresses = store.addresses
+        self._documents = store.documents
         self._scope = scope
         self._offline = offline
         self.detector = Soft404Detector(store, scope)
@@ -70,12 +74,24 @@ class Judge:
         # Sign-in pages give bots all kinds of errors. Only one that is gone is gone for people too.
         if leads_to_sign_in(chain) and not (verdict and verdict.reason in ("not_found", "dns")):
             return verdicts.SIGN_IN
+        if own and not verdict and self._lands_on_a_sign_in_form(chain):
+            return verdicts.SIGN_IN
+        if address.needs & Need.UNWRITTEN and not verdict:
+            return verdicts.UNWRITTEN
         return (
             verdict
             or self.detector.soft_404(chain, is_page=bool(address.needs & Need.PAGE))
             or wrong_type.verdict_on(chain, address.needs, self._addresses)
             or verdicts.of_redirect(chain, own)
         )
+
+    def _lands_on_a_sign_in_form(self, chain: Chain) -> bool:
+        """Sidebars have such forms too, so the redirect must be a temporary one, and not to the home page."""
+        if not chain.moved or chain.permanent or is_sign_in(chain.url) or is_meant_to_redirect(chain.url):
+            return False
+        text = self._documents.text_of(chain.final_url)
+        is_home_page = is_home(chain.final_url) and "?" not in chain.final_url
+        return bool(text and text.sign_in_form and not is_home_page and chain.final_url != f"{chain.url}/")
 
     def _may_be_for_members(self, chain: Chain, verdict: Verdict) -> bool:
         """Whether an anonymous request may have failed for lack of a login. Some sites answer 404 then."""

@@ -108,6 +108,11 @@ _FAULTS = {
     Fault.UNDECODABLE: by_hand("unreadable", "Could not be read ({detail})", _UNREAD),
     Fault.UNEXPECTED: by_hand("connection", "The scan could not complete the request ({detail})", OPEN),
     Fault.BOT_WALL: by_hand("blocked", "A bot wall stopped the scan ({detail})", OPEN),
+    Fault.UNWRITTEN: probable(
+        "unwritten",
+        "The wiki marks it as a page that has not been written",
+        "Write the page, or remove the link.",
+    ),
     Fault.SIGN_IN_REQUIRED: by_hand(
         "login", "Asks for a sign-in", "Sign in with a browser to see whether it works."
     ),
@@ -164,6 +169,10 @@ NOT_AN_IMAGE = probable(
     "wrong_type",
     "Answers with something that browsers do not show as an image ({media_type})",
     "Correct the address. If it is an SVG, have it served as image/svg+xml.",
+)
+UNWRITTEN = _FAULTS[Fault.UNWRITTEN]
+GENERATED_ADVICE = (
+    "The site's software makes this link, so look at its settings, or at what the link is about."
 )
 MISSING_FRAGMENT = probable(
     "missing_fragment", "The page has no such anchor", "Correct the part after #, or leave it out."

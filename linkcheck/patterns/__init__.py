@@ -1,0 +1,1 @@
+"""Tells a site's content from its machinery: copies, tool views, session ids and endless spaces."""

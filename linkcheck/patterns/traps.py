@@ -1,0 +1,148 @@
+"""Cuts off endless spaces: pages that keep leading to more of their kind, and bring nothing else.
+
+There are two kinds. A calendar counts on in its addresses. A relative link that nests gives the same page
+in ever deeper folders.
+"""
+
+import re
+from dataclasses import dataclass, field
+from urllib.parse import unquote
+
+from linkcheck.core import urls
+from linkcheck.core.facts import Address, Need
+from linkcheck.extract.document import Document
+
+# From the site's root to the first number that stands alone in a path, or else to the query.
+_COUNTING = re.compile(r"[^?]*?/(?=(?:[a-z]{1,8}[-_=]?)?\d[\d_.:-]*(?:\.\w+)?(?:[/?]|$))|[^?]*\?(?=.*\d)")
+_DATE = re.compile(
+    r"(?<!\d)(?:1[89]|2[01])\d\d(?:[-/_]\d|[01]\d(?:[0-3]\d)?(?!\d))|(?:year|month|date)=", re.I
+)
+_NUMBER = re.compile(r"\d+")
+_NOT_RELATIVE = ("/", "#", "?", "http:", "https:")
+_LEAD_IN = 5  # pages without a new link, after which their text is compared too
+_LEAST_STEPS, _LEAST_STEPS_OF_DATES = 30, 2  # a tree of numbered pages has an end, and is never this deep
+_ABSURD_DEPTH = 1000  # from here on, a link that differs only in a number is nothing new
+
+
+@dataclass(slots=True)
+class _Space:
+    name: str
+    first_depth: int
+    idle_pages: int = 0
+    is_exhausted: bool = False
+    wording: set[int] = field(default_factory=set)  # hashes of its lines and links, without their numbers
+
+
+class Traps:
+    def __init__(self, most_idle_pages: int, found: dict[str, list[str]]) -> None:
+        """`found` is filled with each trap's name, and the expressions that would exclude it."""
+        self._most = most_idle_pages
+        self._found = found
+        self._spaces: dict[str, _Space] = {}
+        self._nest = _Space("", 0)
+        self._folder_by_links: dict[int, str] = {}
+        # The addresses that only idle pages have led to. A nested one has the folder where its nest begins.
+        self.behind: dict[str, tuple[_Space, str]] = {}
+
+    def wants_text(self, url: str) -> bool:
+        space = self._spaces.get(_beginning(url)) if self._spaces else None
+        return bool(space and space.idle_pages >= _LEAD_IN)
+
+    def note(self, address: Address, document: Document, lines: list[str] | None, new: list[Address]) -> None:
+        """Takes in a page, and the addresses that it was the first to link to."""
+        came_by = self.behind.pop(address.url, None)
+        if new and self._repeats_a_page_above(document):
+            self._nest.idle_pages += 1
+            self._nest.is_exhausted = self._nest.idle_pages >= self._most
+            top = (came_by and came_by[1]) or urls.folder_of(urls.target_of(document.url))
+            self.behind |= {each.url: (self._nest, top) for each in new}
+        elif (new or self._spaces) and (beginning := _beginning(document.url)):
+            self._note_counting(beginning, address, document, lines, new)
+
+    def cuts_off(self, address: Address) -> bool:
+        space, top = self.behind[address.url]
+        if not space.is_exhausted or address.needs & (Need.PAGE | Need.UNCAPPED) != Need.PAGE:
+            return False
+        expression = (
+            _escaped(top) if top else _NUMBER.sub(r"\\d+", _escaped(urls.target_of(address.url))) + "$"
+        )
+        expressions = self._found.setdefault(space.name or f"{top}…", [])
+        if expression not in expressions:
+            expressions.append(expression)
+        return True
+
+    def _repeats_a_page_above(self, document: Document) -> bool:
+        relative = tuple(
+            raw
+            for source, links in document.links.items()
+            if source.element == "a" and "/" in "".join(links.raws)
+            for raw in links.raws
+            if not raw.startswith(_NOT_RELATIVE)
+        )
+        if not relative:
+            return False
+        folder = urls.folder_of(document.url)
+        first = self._folder_by_links.setdefault(hash(relative), folder)
+        return folder != first and folder.startswith(first)
+
+    def _note_counting(
+        self,
+        beginning: str,
+        address: Address,
+        document: Document,
+        lines: list[str] | None,
+        new: list[Address],
+    ) -> None:
+        space, own_target = self._spaces.get(beginning), unquote(urls.target_of(document.url))
+        inside = [each for each in new if each.needs & Need.PAGE and each.url.startswith(beginning)]
+        # Links to sign in or to share carry the page's own address.
+        has_a_new_link = len(inside) < len(new) and any(
+            each not in inside and own_target not in unquote(each.url) for each in new
+        )
+        if has_a_new_link and address.depth % 1_000_000 < _ABSURD_DEPTH:
+            if space:
+                self._start_afresh(space, address)
+            return
+        if not (space or inside):
+            return
+        space = space or self._spaces.setdefault(
+            beginning, _Space(f"{urls.target_of(beginning)}…", address.depth)
+        )
+        if lines is not None and not space.wording.issuperset(
+            wording := _wording(document, lines, beginning)
+        ):
+            space.wording |= wording
+            self._start_afresh(space, address)
+            return
+        space.idle_pages += 1
+        steps = _LEAST_STEPS_OF_DATES if _DATE.search(own_target) else min(_LEAST_STEPS, self._most // 2)
+        space.is_exhausted |= space.idle_pages >= self._most and address.depth - space.first_depth >= steps
+        self.behind |= {each.url: (space, "") for each in inside}
+
+    def _start_afresh(self, space: _Space, address: Address) -> None:
+        space.idle_pages = min(space.idle_pages, _LEAD_IN)
+        space.first_depth, space.is_exhausted = address.depth, False
+
+
+def _beginning(url: str) -> str:
+    """The part of an address before its first number, or "" if it has none."""
+    counting = _COUNTING.match(url, len(urls.origin_of(url)))
+    return url[: counting.end()] if counting else ""
+
+
+def _wording(document: Document, lines: list[str], beginning: str) -> set[int]:
+    """What the page says and links to. A list of pages that are known already is still a list."""
+    labels = [text for links in document.links.values() for text in links.texts]
+    linked = {url for source in document.links for url in document.addresses(source) if url}
+    own_numbers = set(_NUMBER.findall(urls.target_of(document.url)))
+    elsewhere = {
+        url
+        for url in linked
+        if not url.startswith(beginning) and own_numbers.isdisjoint(_NUMBER.findall(url))
+    }
+    without_numbers = {_NUMBER.sub("", text) for text in (*lines, *labels, *linked)}
+    return set(map(hash, without_numbers | elsewhere))
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\.^$*+?{}\[\]|()]", r"\\\g<0>", text)
