@@ -64,6 +64,7 @@ class Reader:
         if likeness not in (Likeness.OTHER, Likeness.UNSURE, Likeness.NEARLY_HOME_PAGE):
             document.links.clear()  # its relative links would lead to more of its kind, without end
             result.etag = ""
+            self._scan.frontier.refund_page()
             return Checked(address, result, document)
         text = document.text
         lines = text.lines if text and text.whole and self._scan.survey.wants_text(address) else None

@@ -11,7 +11,6 @@ from scrapy.utils.misc import load_object
 from linkcheck.core.facts import Fault, Need, Skip
 from linkcheck.middlewares.budget import Budget
 from linkcheck.middlewares.tracking import TrackRequests
-from linkcheck.middlewares.variants import QueryVariants
 from linkcheck.robots.middleware import RobotsTxt
 from linkcheck.settings import SCAN_COMPONENTS
 from linkcheck.signin.middleware import SignIn
@@ -42,7 +41,7 @@ async def test_middlewares_remove_themselves_or_leave_a_data_request_alone(make_
             assert await middleware.process_response(request, response) is response
     assert request.meta == {}
     assert switched_off == {
-        *("RecentResults", "RobotsTxt", "QueryVariants", "Budget", "SlowDownOnRefusal", "SignIn"),
+        *("RecentResults", "RobotsTxt", "Budget", "SlowDownOnRefusal", "SignIn"),
         *("Revalidate", "ServeBuildFolder", "HttpCacheMiddleware"),
     }
 
@@ -93,17 +92,6 @@ async def test_robots_txt_does_not_hide_a_dead_host(rig):
     rig.server = server
     with pytest.raises(DownloadError, match="no_such_domain"):
         await rig.build(RobotsTxt).process_request(request_for("/a"))
-
-
-async def test_query_variants_are_capped_for_each_of_the_sites_pages(make_rig):
-    variants = make_rig(max_variants=1).build(QueryVariants)
-    for address in ("/a?1", "/a?1", "/a", "/b?2", "other/a?1", "other/a?2", "/a.png?1", "/a.png?2"):
-        assert await why_skipped(variants.process_request(request_for(address))) is None
-    assert await why_skipped(variants.process_request(request_for("/a?2"))) is Skip.MAX_VARIANTS
-
-    redirect_target = request_for("/a?3", Need.SAFE | Need.PAGE, reading=Need.PAGE)
-    await variants.process_request(redirect_target)
-    assert state_of(redirect_target).reading == 0
 
 
 async def test_the_budget_counts_only_requests_that_were_sent(make_rig):
