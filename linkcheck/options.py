@@ -16,6 +16,7 @@ from linkcheck import USER_AGENT
 from linkcheck.core import urls
 from linkcheck.core.errors import ScanError
 from linkcheck.core.staging import Staging
+from linkcheck.items import Summary
 from linkcheck.signin.credentials import split_secrets
 from linkcheck.signin.tokens import Token
 from linkcheck.verdicts.failing import FAIL_ON
@@ -425,9 +426,11 @@ _HINTS = get_type_hints(Options, include_extras=True)
 OPTIONS: dict[str, Option] = {each.name: _HINTS[each.name].__metadata__[0] for each in fields(Options)}
 
 
-def resume_options(given: Given, options: Options, stopped_by: str | None) -> list[tuple[str, str]]:
+def resume_options(given: Given, options: Options, summary: Summary) -> list[tuple[str, str]]:
     """The options that resume a scan, as the user typed them. Secrets are masked."""
-    kept = {**given, "resume": ["true"]}
+    kept, stopped_by = {**given, "resume": ["true"]}, summary.stopped_by
+    if summary.traps:
+        kept["exclude"] = [*given.get("exclude", ()), *(trap["exclude"] for trap in summary.traps)]
     if stopped_by in _LIMITS:
         kept["profile"] = ["full"]
         for name in _LIMITS:

@@ -17,6 +17,7 @@ from linkcheck.extensions.progress import ProgressReader
 from linkcheck.formats import as_github, as_markdown, terminal
 from linkcheck.formats.terminal import Line
 from linkcheck.formats.view import Report
+from linkcheck.items import Summary
 from linkcheck.options import OPTIONS, Given, Options, resume_options
 from linkcheck.runner import new_process, run_scan
 from linkcheck.scan import Front
@@ -51,7 +52,7 @@ def scan(flags: Given, config: Path | None, debug: bool) -> int:
     if options.update_baseline:
         lines.append(Line("bold", f"Baseline: {options.baseline}"))
     if not summary.complete:
-        lines.append(Line("bold", f"To go on: {_next_command(flags, config, options, summary.stopped_by)}"))
+        lines.append(Line("bold", f"To go on: {_next_command(flags, config, options, summary)}"))
     display.show(lines)
     return exit_status(options.fail_on, summary.stats["failing"], summary.complete)
 
@@ -67,9 +68,9 @@ def _add_to_job_summary(report: Report) -> list[Line]:
     return []
 
 
-def _next_command(flags: Given, config: Path | None, options: Options, stopped_by: str | None) -> str:
+def _next_command(flags: Given, config: Path | None, options: Options, summary: Summary) -> str:
     words = ["linkcheck", *(["--config", str(config)] if config else [])]
-    for name, value in resume_options(flags, options, stopped_by):
+    for name, value in resume_options(flags, options, summary):
         flag = name.replace("_", "-")
         if name == "start":
             words.insert(1, value)

@@ -18,6 +18,7 @@ from linkcheck.core.errors import NO_SCAN, ScanError
 from linkcheck.core.urls import hide_password
 from linkcheck.formats import terminal
 from linkcheck.formats.view import Report
+from linkcheck.items import Summary
 from linkcheck.options import Options, resume_options
 from linkcheck.runner import run_scan
 from linkcheck.scan import Front, Scan
@@ -78,7 +79,7 @@ class Command(crawl.Command):
             options = Scan.of(crawlers[0]).options
             summary.extend(text for _, text in terminal.lines(report, options.out, monotonic() - began))
             if not report.summary.complete:
-                summary.append(f"To go on: {_next_command(spider, opts, options, report.summary.stopped_by)}")
+                summary.append(f"To go on: {_next_command(spider, opts, options, report.summary)}")
 
         arguments = {name: values[0] if len(values) == 1 else values for name, values in opts.spargs.items()}
         run_scan(
@@ -96,9 +97,9 @@ class Command(crawl.Command):
             logger.log(level, "\n".join(map(terminal.printable, lines)))
 
 
-def _next_command(spider: str, opts: argparse.Namespace, options: Options, stopped_by: str | None) -> str:
+def _next_command(spider: str, opts: argparse.Namespace, options: Options, summary: Summary) -> str:
     words = ["scrapy", "crawl", spider]
-    for name, value in resume_options(opts.spargs, options, stopped_by):
+    for name, value in resume_options(opts.spargs, options, summary):
         words += ["-a", f"{name}={value}"]
     for name, _, value in (setting.partition("=") for setting in opts.set):
         if not name.startswith("CLOSESPIDER_"):

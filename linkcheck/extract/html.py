@@ -47,11 +47,11 @@ _NOT_TO_FOLLOW = (
     "a[rel~=nofollow i]:not([rel~=ugc i], [rel~=external i], [rel~=noopener i], [rel~=noreferrer i])"
 )
 _LIKE_A_BUTTON = "a:is([role=button], [onclick], [data-remote], [data-action], [hx-get], [class*=danger])"
-# How wikis mark a link to a missing page. Links to users' pages are the software's, and not an author's.
+# How wikis mark a link to a missing page.
 _MARKED_UNWRITTEN = """:is(
     a.new[href*="redlink=1"], a.wikilink2, a.missing.wiki, a.wiki-page.new, a.nonexistent, a.createlink,
     a.createlinktext, a.internal.absent, a.is-invalid-page, .wikicreatelink > a, .foswikiNewLink > a
-):not([class*=user])"""
+)"""
 _UNWRITTEN_HINTS = ("wiki", "redlink", "nonexistent", "createlink", "is-invalid-page", "internal absent")
 _NOINDEX = "meta[name=robots i]:is([content*=noindex i], [content=none i])"
 _ASKS_FIRST = re.compile(r"confirm\w*\s*\(", re.IGNORECASE)
@@ -120,6 +120,8 @@ def _add_links(document: Document, page: _Markup, signed_in: bool) -> None:
     while roots:
         markup, root = roots.popleft()
         if any(map(markup.mentions, _UNWRITTEN_HINTS)):
+            for node in root.css(f"{_MARKED_UNWRITTEN}[href][class*=user]"):
+                del node.attrs["href"]  # the software links each editor's name, and no author has
             _take(document, _UNWRITTEN, root.css(_MARKED_UNWRITTEN))
         if any(map(markup.mentions, ("-method", "confirm", "hx-"))):
             _take(document, _ACTION, filter(_acts, root.css(_MAY_ACT)))

@@ -22,7 +22,7 @@ WHY_NOT_CHECKED = {
     "unsafe": "could change something if opened",
     "needs_sign_in": "closed without the sign-in, which was withheld",
     "query_variants": "over the limit of query variants",
-    "sampled": "copies or tool views, of which samples were read",
+    "sampled": "copies or tool views",
     "trap": "in an endless space",
     "limit": "not reached",
     "offline": "the network or the site was down",

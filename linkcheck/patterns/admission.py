@@ -56,6 +56,8 @@ class Admission:
 
     def _decide(self, address: Address) -> tuple[Admitted | Skip, str]:
         url, pattern = address.url, self._patterns[address.pattern] if address.pattern else None
+        if pattern and pattern.needs_original and self._is_pending(original := url.partition("?")[0]):
+            return Admitted.LATER, original
         if pattern and url not in pattern.in_flight and not self._is_exempt(address):
             if pattern.is_closed:
                 return Skip.SAMPLED, ""
@@ -68,6 +70,10 @@ class Admission:
             is_untested_target = not (address.needs & Need.LINKED or self._addresses.result_of(url))
             return (Admitted.TO_TEST if is_untested_target else Skip.MAX_VARIANTS), ""
         return Admitted.YES, ""
+
+    def _is_pending(self, url: str) -> bool:
+        addresses = self._addresses
+        return bool(addresses.find(url)) and not (addresses.result_of(url) or addresses.why_skipped(url))
 
     def _is_exempt(self, address: Address) -> bool:
         """Whether it is requested whatever the samples of its pattern show."""
@@ -110,8 +116,9 @@ class Admission:
                 self._waiting[pattern_name] |= {each.url: each for each in self._left.pop(pattern_name, ())}
         if self._variants and "?" in address.url:
             self._variants.end(address.url, role, was_requested)
-        self._release(pattern_name)
-        self._release(address.url.partition("?")[0])
+        if self._waiting:
+            self._release(pattern_name)
+            self._release(address.url.partition("?")[0])
 
     def _release(self, depends_on: str) -> None:
         waiting = self._waiting.get(depends_on)

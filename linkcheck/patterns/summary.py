@@ -8,6 +8,7 @@ from linkcheck.formats.view import counted
 from linkcheck.store.store import Store
 
 MOST_SHOWN = 50
+_IN_A_NOTE = 3
 _MOST_EXPRESSIONS = 12
 
 
@@ -15,6 +16,14 @@ def sampled(store: Store) -> list[dict[str, Any]]:
     """The report's `sampled` entries, most addresses first."""
     names = ("pattern", "addresses", "samples", "example")
     return [dict(zip(names, row, strict=True)) for row in store.addresses.sampled_patterns()]
+
+
+def sampled_notes(patterns: list[dict[str, Any]]) -> Iterator[str]:
+    if patterns:
+        total = counted(sum(each["addresses"] for each in patterns), "address was", "addresses were")
+        shown = ", ".join(f"{each['pattern']} ({each['addresses']:,})" for each in patterns[:_IN_A_NOTE])
+        more = f" and {counted(len(patterns) - _IN_A_NOTE, 'more pattern')}" if patterns[_IN_A_NOTE:] else ""
+        yield f"{total} left, as samples showed only copies or tool views: {shown}{more}."
 
 
 def traps(store: Store) -> list[dict[str, str]]:
@@ -27,8 +36,8 @@ def traps(store: Store) -> list[dict[str, str]]:
 def trap_notes(store: Store) -> Iterator[Message]:
     if not (found := traps(store)):
         return
-    names = ", ".join(each["pattern"] for each in found[:3])
-    more = f" and {counted(len(found) - 3, 'more place')}" if found[3:] else ""
+    names = ", ".join(each["pattern"] for each in found[:_IN_A_NOTE])
+    more = f" and {counted(len(found) - _IN_A_NOTE, 'more place')}" if found[_IN_A_NOTE:] else ""
     yield Message(
         f"The scan is incomplete: the pages at {names}{more} seem to have no end, and brought nothing new. "
         "Leave them out with ",

@@ -84,9 +84,8 @@ class Survey:
         shape, pattern = query_shape(document.url), checked.address.pattern
         self._judge.learn_query(document.url)
         if page.is_noindex and not only_name_a_page(parameters_of(document.url)):
-            self._shapes.of_tools.add(shape)
-            page.level = page.level or 1
-        elif checked.role is Role.TOOL:
+            checked.role, page.level = Role.TOOL, page.level or 1
+        if checked.role is Role.TOOL:
             self._shapes.of_tools.add(shape)
         elif not checked.role:
             canonical = canonical_of(document)
@@ -141,8 +140,7 @@ class Survey:
             role = Role.TOOL if finding is Finding.MARKED else None
         if role:
             self._store.addresses.set_role(address, role)
-        if pattern or "?" in address.url:
-            self.admission.end(address, pattern, role, was_requested=checked is not None)
+        self.admission.end(address, pattern, role, was_requested=checked is not None)
 
 
 def _is_news(linked: Address, checked: "Checked") -> bool:

@@ -20,7 +20,7 @@ _DATE = re.compile(
 _NUMBER = re.compile(r"\d+")
 _NOT_RELATIVE = ("/", "#", "?", "http:", "https:")
 _LEAD_IN = 5  # pages without a new link, after which their text is compared too
-_LEAST_STEPS, _LEAST_STEPS_OF_DATES = 30, 2  # a tree of numbered pages has an end, and is never this deep
+_LEAST_STEPS, _LEAST_STEPS_OF_DATES = 30, 4  # a tree of numbered pages has an end, and is never this deep
 _ABSURD_DEPTH = 1000  # from here on, a link that differs only in a number is nothing new
 
 
@@ -28,6 +28,7 @@ _ABSURD_DEPTH = 1000  # from here on, a link that differs only in a number is no
 class _Space:
     name: str
     first_depth: int
+    last_news_depth: int
     idle_pages: int = 0
     is_exhausted: bool = False
     wording: set[int] = field(default_factory=set)  # hashes of its lines and links, without their numbers
@@ -39,7 +40,7 @@ class Traps:
         self._most = most_idle_pages
         self._found = found
         self._spaces: dict[str, _Space] = {}
-        self._nest = _Space("", 0)
+        self._nest = _Space("", 0, 0)
         self._folder_by_links: dict[int, str] = {}
         # The addresses that only idle pages have led to. A nested one has the folder where its nest begins.
         self.behind: dict[str, tuple[_Space, str]] = {}
@@ -105,9 +106,9 @@ class Traps:
             return
         if not (space or inside):
             return
-        space = space or self._spaces.setdefault(
-            beginning, _Space(f"{urls.target_of(beginning)}…", address.depth)
-        )
+        if not space:
+            name = f"{urls.target_of(beginning)}…"
+            space = self._spaces[beginning] = _Space(name, address.depth, address.depth)
         if lines is not None and not space.wording.issuperset(
             wording := _wording(document, lines, beginning)
         ):
@@ -115,13 +116,16 @@ class Traps:
             self._start_afresh(space, address)
             return
         space.idle_pages += 1
-        steps = _LEAST_STEPS_OF_DATES if _DATE.search(own_target) else min(_LEAST_STEPS, self._most // 2)
-        space.is_exhausted |= space.idle_pages >= self._most and address.depth - space.first_depth >= steps
+        if _DATE.search(own_target):
+            is_deep = address.depth - space.first_depth >= _LEAST_STEPS_OF_DATES
+        else:
+            is_deep = address.depth - space.last_news_depth >= min(_LEAST_STEPS, self._most // 2)
+        space.is_exhausted |= is_deep and space.idle_pages >= self._most
         self.behind |= {each.url: (space, "") for each in inside}
 
     def _start_afresh(self, space: _Space, address: Address) -> None:
         space.idle_pages = min(space.idle_pages, _LEAD_IN)
-        space.first_depth, space.is_exhausted = address.depth, False
+        space.last_news_depth, space.is_exhausted = address.depth, False
 
 
 def _beginning(url: str) -> str:

@@ -101,7 +101,8 @@ class LinkingPage:
             return View(
                 ("*" if is_on_every_path else without_ids(path)) + query, self.level + 1, names_its_page
             )
-        if not _may_name(parameters, "*") and self.is_linked(url.partition("?")[0]):
+        original = url.partition("?")[0]
+        if not _may_name(parameters, "*") and self.is_linked(original):
             return View("*" + spelled(parameters, set()), 1, needs_original=True)  # as for ?utm_source=
         return None
 

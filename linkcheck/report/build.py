@@ -193,6 +193,8 @@ class ReportBuilder:
         patterns = withheld.withheld(store, self._scope)
         self._gaps.saw_every_link &= not any(each["requested"] for each in patterns)
         notes += [note.spelled(self._spelling) for note in withheld.notes(patterns)]
+        sampled = pattern_summary.sampled(store)
+        notes += pattern_summary.sampled_notes(sampled)
         notes += self._folder.notes() if self._folder else []
         notes += self._baseline.notes() if self._baseline else []
         counts, checked = self._findings.row_counts(), self._statuses.total()
@@ -214,7 +216,7 @@ class ReportBuilder:
             learned_rules=self._suggestions.moves.redirects.learned_rules(),
             landings=self._suggestions.moves.redirects.shared_landings(),
             withheld=patterns[: withheld.MOST_SHOWN],
-            sampled=pattern_summary.sampled(store)[: pattern_summary.MOST_SHOWN],
+            sampled=sampled[: pattern_summary.MOST_SHOWN],
             traps=pattern_summary.traps(store)[: pattern_summary.MOST_SHOWN],
             stats={
                 "pages_read": pages_read,

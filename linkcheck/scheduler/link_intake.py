@@ -109,7 +109,7 @@ class LinkIntake:
             is_marked = source.is_button or source.kind is Kind.FILE
             needs |= Need.NOFOLLOW * is_marked | Need.NAMES_ITS_PAGE * view.names_its_page
         last_id, pattern = self._frontier.last_id, view.pattern if view else ""
-        if not view and found.page and found.page.level and not source.is_canonical:
+        if not view and found.page and (found.page.level or source.is_button) and not source.is_canonical:
             pattern = self._frontier.pattern_of(url)  # a tool's link makes no address an ordinary one
         address = self._frontier.want(url, needs if found.is_followed else 0, found.depth, pattern=pattern)
         if self._frontier.last_id != last_id and address.id > last_id:

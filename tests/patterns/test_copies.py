@@ -1,0 +1,206 @@
+from html import escape
+
+import pytest
+
+from tests.patterns.pages import NOINDEX, application, asked, canonical, nofollow, page, prose, word
+from tests.support.web import Serve, anchors, moved
+
+POSTS = range(30)
+
+
+def blog(web, view_link, view, home_head=""):
+    """Thirty posts, each with a link to a view of itself and the same dead link."""
+
+    def answer(path, query):
+        if path == "/" and not query:
+            return page("Home", "", *(f"/posts/{word(n)}/" for n in POSTS), head=home_head)
+        for n in POSTS:
+            if (path, query) == (f"/posts/{word(n)}/", {}):
+                return page(word(n), prose(n), "/gone", html=view_link(path), head=home_head)
+            if word(n) in path.split("/") or word(n) in query.values():
+                return view(n)
+        return None
+
+    application(web, answer)
+
+
+def copy(n, head=""):
+    return page(word(n), prose(n), "/gone", head=head)
+
+
+@pytest.mark.parametrize(
+    ("link", "view", "pattern", "most"),
+    [
+        (lambda path: nofollow(f"{path}?reply=77"), copy, "*?reply=*", 3),
+        (lambda path: anchors(f"{path}?print=1"), copy, "*?print=*", 12),
+        (
+            lambda path: anchors(f"{path}amp/"),
+            lambda n: copy(n, canonical(f"/posts/{word(n)}/")),
+            "*/amp/",
+            4,
+        ),
+        (lambda path: anchors(path.replace("posts", "print")), copy, "/print/*/", 13),
+        (
+            lambda path: anchors(f"/tool?title={path.split('/')[2]}&action=history"),
+            lambda n: page("History", prose(n + 100), "/gone", head=NOINDEX),
+            "/tool?action=history&title=*",
+            3,
+        ),
+        (
+            lambda path: f'<link rel="alternate" type="application/rss+xml" href="{path}feed/">',
+            lambda n: Serve("<rss/>", type="application/rss+xml"),
+            "*/feed/",
+            3,
+        ),
+    ],
+    ids=["nofollow", "unmarked", "canonical", "in another folder", "noindex", "feed"],
+)
+def test_a_pattern_of_copies_is_sampled_and_the_scan_is_complete(web, scan, link, view, pattern, most):
+    blog(web, link, view)
+
+    result = scan(profile="full")
+
+    (sampled,) = result.report["sampled"]
+    assert (sampled["pattern"], sampled["samples"] + sampled["addresses"]) == (pattern, len(POSTS))
+    assert sampled["samples"] <= most
+    assert list(result.not_checked.values()) == ["sampled"] * sampled["addresses"]
+    assert result.ending == (True, None)
+    assert result.rows[web.url("/gone")]["page_count"] <= len(POSTS) + 1
+    assert escape(pattern) in result.html
+    assert pattern in result.report["notes"][0]
+
+
+@pytest.mark.parametrize("head", ["", canonical("/"), NOINDEX, NOINDEX + canonical("https://live.example/")])
+def test_views_with_text_of_their_own_are_all_read_whatever_the_whole_site_says(web, scan, head):
+    def reviews(n):
+        return page("Reviews", prose(n + 100), *(["/lost"] if n == POSTS[-1] else []), head=head)
+
+    blog(web, lambda path: anchors(f"{path}?tab=reviews"), reviews, home_head=head.partition("<link")[0])
+
+    result = scan(profile="full")
+
+    assert web.url("/lost") in result.rows
+    assert result.report["sampled"] == []
+
+
+@pytest.mark.parametrize("query", ["page={}", "sort=date&page={}", "batch={}"])
+def test_a_list_is_read_to_its_end_though_it_is_marked_and_its_first_pages_bring_nothing(web, scan, query):
+    def answer(path, parameters):
+        if path == "/":
+            return page("Home", "", "/list", *(f"/{word(n)}" for n in range(12)))
+        if path == "/list":
+            n = int(parameters.get("page") or parameters.get("batch") or 0)
+            onward = [f"/list?{query.format(n + 1)}"] if n < 15 else ["/gone"]
+            return page("List", "", f"/{word(n)}", *onward, head=NOINDEX * bool(n) + canonical("/list"))
+        return page(path) if path.startswith("/w") else None
+
+    application(web, answer)
+
+    assert scan(profile="full").reasons == {web.url("/gone"): "not_found"}
+
+
+def test_facets_and_sort_orders_cost_little(web, scan):
+    facets = dict.fromkeys(("colour", "size", "brand", "cloth", "sort"), ("red", "green", "blue", "plain"))
+
+    def answer(path, query):
+        if path == "/":
+            return page("Home", "", "/shop")
+        if path == "/shop":
+            choices = [query | {name: value} for name, values in facets.items() for value in values]
+            links = ["/shop?" + "&".join(map("=".join, sorted(each.items()))) for each in choices]
+            return page("Shop", f"{len(query)} filters", *links, "/item", head=canonical("/shop"))
+        return page("Item") if path == "/item" else None
+
+    application(web, answer)
+
+    assert scan(profile="full").ending == (True, None)
+    assert len(web.visits) < 60  # of 3,125
+
+
+def test_a_tracking_parameter_hides_no_dead_link(web, scan):
+    def answer(path, query):
+        names = [f"/{word(n)}" for n in range(25)] + ["/gone"]
+        if path == "/":
+            return page("Home", "", *names, *(f"{name}?utm_source=menu" for name in [*names, "/only"]))
+        if path == "/only":
+            return page("Only", "", "/lost")
+        return page(path, prose(len(path)), head=canonical(path)) if path.startswith("/w") else None
+
+    application(web, answer)
+
+    result = scan(profile="full")
+
+    assert result.rows.keys() == {web.url(each) for each in ("/gone", "/gone?utm_source=menu", "/lost")}
+    assert len(asked(web, "utm_source")) < 12
+
+
+def test_a_view_that_an_author_links_to_is_checked(web, scan):
+    pasted = f"/posts/{word(29)}/?reply=77"
+    blog(web, lambda path: nofollow(f"{path}?reply=77"), lambda n: copy(n) if n < 29 else None)
+    web.serve(f"/posts/{word(3)}/", page("Three", "", web.page("/far", "/farther")))
+    web.page("/farther", f"/posts/{word(29)}/?reply=77&x", pasted)
+
+    row = scan(profile="full").rows[web.url(pasted)]
+
+    assert not row["generated"]
+
+
+def test_a_dead_tool_link_is_told_apart_and_gets_no_guess(web, scan):
+    web.page("/post/print")
+    web.page("/print")
+    web.page("/post/", "/Print", "/post/print", html=nofollow("/post/Print"))
+    web.page("/", "/post/")
+
+    result = scan()
+
+    tool, authored = result.rows[web.url("/post/Print")], result.rows[web.url("/Print")]
+    assert (tool["generated"], tool["suggestion"]["action"]) == (True, "leave")
+    assert (authored["generated"], authored["suggestion"]["action"]) == (False, "move")
+    assert "/post/Print" not in (scan.out / "_redirects").read_text()
+
+
+def test_a_folders_index_file_is_the_same_place(web, scan):
+    home = page("Home", "", "/index.html", "/gone")
+    web.serve("/", home)
+    web.serve("/index.html", home)
+
+    assert scan().rows[web.url("/gone")]["page_count"] == 1
+
+
+def test_pages_that_are_their_own_canonical_address_are_no_variants(web, scan):
+    def answer(path, query):
+        if path == "/" and not query:
+            return page("Home", "", *(f"/?tag={n}" for n in range(9)), *(f"/?p={n}" for n in POSTS))
+        if "p" in query:
+            return page(word(query["p"]), "", f"/gone-{query['p']}", head=canonical(f"/?p={query['p']}"))
+        return page("Tag") if "tag" in query else None
+
+    application(web, answer)
+
+    result = scan()
+
+    assert len(result.rows) == len(POSTS)
+    assert len(asked(web, "?tag=")) <= 5
+    assert all("?tag=" in url for url in result.not_checked)
+
+
+def test_a_resumed_scan_does_not_sample_again(web, scan):
+    blog(web, lambda path: nofollow(f"{path}?reply=77"), copy)
+    web.serve("/sitemap.xml", status=500)
+    scan.shorten_retry_pauses()
+    first = scan(profile="full")
+    web.serve("/sitemap.xml", status=404)
+
+    second = scan(profile="full", resume="true")
+
+    assert (first.ending, second.ending) == ((False, "unread"), (True, None))
+    assert second.report["sampled"] == first.report["sampled"]
+
+
+def test_tool_links_that_lead_to_a_sign_in_are_sampled(web, scan):
+    web.page("/login")
+    blog(web, lambda path: anchors(f"{path}?do=watch"), lambda n: moved("/login", 302))
+
+    result = scan(profile="full")
+
+    assert sorted(result.reasons.values()) == ["login"] * 3 + ["not_found"]

@@ -1,0 +1,80 @@
+import re
+import shlex
+from datetime import date, timedelta
+
+import pytest
+
+from tests.patterns.pages import application, page, prose, word
+
+
+def months(path, query):
+    if found := re.fullmatch(r"/events/(-?\d+)/", path):
+        n = int(found[1])
+        return page(
+            f"Month {n}", "No events.", f"/events/{n + 1}/", f"/events/{n - 1}/", f"/login?next={path}"
+        )
+    return page("Sign in") if path == "/login" else None
+
+
+def days(path, query):
+    if found := re.fullmatch(r"/events/(\d{4}-\d\d-\d\d)", path):
+        day = date.fromisoformat(found[1])
+        others = (f"/events/{day + timedelta(n)}" for n in (-365, -30, -7, -1, 1, 7, 30, 365))
+        return page(f"{day:%B %Y}", f"Nothing on {day:%A}.", *others)
+    return None
+
+
+def by_query(path, query):
+    if path == "/events":
+        return page("Events", f"Week {query['w']}", f"?view=week&w={int(query['w']) + 1}")
+    return None
+
+
+def nests(path, query):
+    if path.startswith("/events/"):
+        return page(path, "", "talks/", "fairs/", "tours/", "/about")
+    return page("About") if path == "/about" else None
+
+
+@pytest.mark.parametrize(
+    ("answer", "entry"),
+    [
+        (months, "/events/500/"),
+        (days, "/events/2027-01-04"),
+        (by_query, "/events?view=week&w=1"),
+        (nests, "/events/"),
+    ],
+)
+def test_a_trap_is_cut_off_and_the_printed_command_settles_it(web, scan, answer, entry):
+    application(web, answer)
+    web.page("/", entry, "/gone")
+
+    first = scan.command(web.home, "--profile", "full")
+
+    assert first.ending == (False, "max_trap_pages")
+    assert len(web.visits) < 700
+    assert "/events" in first.report["notes"][0]
+    assert "trap" in first.not_checked.values()
+    words = shlex.split(first.stdout.partition("To go on: ")[2])
+    second = scan.run(*words)
+    assert (second.ending, second.reasons) == ((True, None), {web.url("/gone"): "not_found"})
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        lambda n: page("Chapter", prose(n), f"/p/{n + 1}" if n < 150 else "/gone"),
+        lambda n: page("List", "", f"/{word(n)}", f"/p/{n + 1}" if n < 150 else "/gone"),
+        lambda n: page(
+            f"Node {n}", "", *([f"/p/{2 * n}", f"/p/{2 * n + 1}"] if n < 150 else ["/gone"] * (n == 299))
+        ),
+    ],
+    ids=["new words", "known pages in a list", "a tree"],
+)
+def test_a_large_space_with_an_end_is_no_trap(web, scan, answer):
+    application(web, lambda path, _: answer(int(path[3:])) if path.startswith("/p/") else None)
+    web.page("/", "/p/1", *(web.page(f"/{word(n)}") for n in range(151)))
+
+    result = scan(profile="full", max_trap_pages=40)
+
+    assert (result.ending, list(result.rows)) == ((True, None), [web.url("/gone")])
