@@ -49,9 +49,7 @@ class Expression:
             self._compiled = regex.compile(expression, regex.ASCII)
         except (regex.error, RecursionError, ValueError):
             raise InvalidRuleError("its pattern is not a valid regular expression") from None
-        if any(
-            isinstance(group, str) and group not in self._compiled.groupindex for group in groups.values()
-        ):
+        if not {*self._compiled.groupindex, *range(self._compiled.groups + 1)}.issuperset(groups.values()):
             raise InvalidRuleError("its pattern is not a valid regular expression")
 
     def match(self, text: str) -> Values | None:

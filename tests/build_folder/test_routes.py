@@ -187,3 +187,27 @@ def test_any_vercel_source_is_a_pattern_or_is_refused(source):
     else:
         for path in ("", "/", "/a", "/a/a", "/a.a"):
             assert pattern.match(path) is None or path.startswith(pattern.prefix)
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("/Old/7", "301 /guide/7"),
+        ("/page.html", "guide/index.html"),
+        ("/guide/", "guide/index.html"),
+        ("/retired", "410"),
+        ("/form", "404"),
+        ("/app/settings", "index.html"),
+    ],
+)
+def test_vercels_routes_apply_in_their_phases(tmp_path, path, expected):
+    routes = [
+        {"src": "/(.*)", "headers": {"X-Frame-Options": "DENY"}, "continue": True},
+        {"src": "^/old/(?<id>\\d+)$", "status": 301, "headers": {"Location": "/guide/$id"}},
+        {"src": "/page.html", "dest": "/guide/index.html"},
+        {"src": "/retired", "status": 410},
+        {"src": "/form", "methods": ["POST"], "dest": "/page.html"},
+        {"handle": "filesystem"},
+        {"src": "/(app|guide)/.*", "dest": "/index.html"},
+    ]
+    assert answer(build(tmp_path, {"vercel.json": json.dumps({"routes": routes})}), path) == expected
