@@ -36,7 +36,7 @@ class Source(NamedTuple):
     def needs(self) -> int:
         needs = Need.LINKED if self.acts else Need.LINKED | Need.SAFE
         if self.is_unwritten:
-            return needs | Need.PAGE | Need.UNWRITTEN
+            return Need.LINKED | Need.PAGE | Need.UNWRITTEN
         if self.kind in (Kind.PAGE, Kind.FRAME):
             return needs | Need.PAGE | (Need.UNCAPPED if self.listed else 0)
         if self.kind is Kind.STYLESHEET:
@@ -46,6 +46,9 @@ class Source(NamedTuple):
         if self.kind is Kind.IMAGE and self.element != "use":  # which takes any XML
             needs |= Need.IMAGE
         return needs | Need.UNCAPPED | (Need.SITEMAP if self.listed else 0)
+
+
+ANCHOR = Source("a", "href", Kind.PAGE)
 
 
 class Links(NamedTuple):

@@ -13,11 +13,10 @@ from linkcheck.core.content import XHTML, Kind, media_type
 from linkcheck.core.facts import Need
 from linkcheck.extract import elements
 from linkcheck.extract.css import add_css
-from linkcheck.extract.document import MAX_TEXT, MAX_UNTIDY_TEXT, Document, Links, Source
+from linkcheck.extract.document import ANCHOR, MAX_TEXT, MAX_UNTIDY_TEXT, Document, Links, Source
 from linkcheck.extract.limits import refuse_runaway_html
 from linkcheck.extract.text import demands_sign_in, is_app_shell, page_text, says_not_found
 
-ANCHOR = Source("a", "href", Kind.PAGE)
 _ACTION = ANCHOR._replace(acts=True)
 _BUTTON = ANCHOR._replace(is_button=True)
 _UNWRITTEN = ANCHOR._replace(is_unwritten=True)
@@ -49,9 +48,12 @@ _NOT_TO_FOLLOW = (
 _LIKE_A_BUTTON = "a:is([role=button], [onclick], [data-remote], [data-action], [hx-get], [class*=danger])"
 # How wikis mark a link to a missing page.
 _MARKED_UNWRITTEN = """:is(
-    a.new[href*="redlink=1"], a.wikilink2, a.missing.wiki, a.wiki-page.new, a.nonexistent, a.createlink,
-    a.createlinktext, a.internal.absent, a.is-invalid-page, .wikicreatelink > a, .foswikiNewLink > a
+    a.new[href*="redlink=1"], a.wikilink2:not(.media), a.missing.wiki, a.wiki-page.new, a.nonexistent,
+    a.createlink, a.createlinktext, a.internal.absent, a.is-invalid-page,
+    .wikicreatelink > a, .foswikiNewLink > a
 )"""
+# No author has written these: editors' names, and the tab for a page's discussion.
+_UNWRITTEN_TOOL_LINKS = f"{_MARKED_UNWRITTEN}[href]:is([class*=user], [rel=discussion], [id^=ca-] a)"
 _UNWRITTEN_HINTS = ("wiki", "redlink", "nonexistent", "createlink", "is-invalid-page", "internal absent")
 _NOINDEX = "meta[name=robots i]:is([content*=noindex i], [content=none i])"
 _ASKS_FIRST = re.compile(r"confirm\w*\s*\(", re.IGNORECASE)
@@ -120,8 +122,8 @@ def _add_links(document: Document, page: _Markup, signed_in: bool) -> None:
     while roots:
         markup, root = roots.popleft()
         if any(map(markup.mentions, _UNWRITTEN_HINTS)):
-            for node in root.css(f"{_MARKED_UNWRITTEN}[href][class*=user]"):
-                del node.attrs["href"]  # the software links each editor's name, and no author has
+            for node in root.css(_UNWRITTEN_TOOL_LINKS):
+                del node.attrs["href"]
             _take(document, _UNWRITTEN, root.css(_MARKED_UNWRITTEN))
         if any(map(markup.mentions, ("-method", "confirm", "hx-"))):
             _take(document, _ACTION, filter(_acts, root.css(_MAY_ACT)))

@@ -27,8 +27,8 @@ def only_name_a_page(parameters: Parameters) -> bool:
     )
 
 
-def is_one_number(parameters: Parameters) -> bool:
-    return len(parameters) == 1 and any(character.isdigit() for character in "".join(parameters.values()))
+def are_numbers(parameters: Parameters) -> bool:
+    return all(any(map(str.isdigit, value)) for value in parameters.values())
 
 
 def query_shape(url: str) -> str:

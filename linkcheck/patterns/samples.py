@@ -11,8 +11,9 @@ from linkcheck.core import content, urls
 from linkcheck.core.facts import Address, Need, Result, Role
 from linkcheck.extract.document import Document
 from linkcheck.patterns.marks import Canonical, canonical_of, canonical_url
-from linkcheck.patterns.parameters import PAGING, is_one_number, parameters_of
+from linkcheck.patterns.parameters import PAGING, are_numbers, parameters_of
 from linkcheck.patterns.sampling import Finding, Pattern
+from linkcheck.signin.actions import ACTION_PARAMETER
 from linkcheck.signin.login_pages import is_sign_in
 from linkcheck.store.documents import Documents
 
@@ -36,28 +37,40 @@ class SampleJudge:
         self._queries_read[urls.path_of(url)].add(frozenset(parameters_of(url)))
 
     def role_of(
-        self, address: Address, document: Document, lines: list[str] | None, is_noindex: bool
+        self, address: Address, document: Document, lines: list[str] | None, is_noindex: bool, level: int
     ) -> Role | None:
-        """COPY or TOOL if the site marks it so, and its title or its link agrees. `lines` is its text."""
-        canonical = canonical_of(document)
-        if is_noindex or (address.needs & Need.NOFOLLOW and canonical is not Canonical.ITSELF):
-            return Role.TOOL
-        if canonical is Canonical.ANOTHER and self._repeats_its_canonical(document, lines):
+        """None if it may be content. `is_noindex` is false if the whole site is. `lines` is its text."""
+        canonical, parameters = canonical_of(document), parameters_of(address.url)
+        is_nofollow = bool(address.needs & Need.NOFOLLOW) and canonical is not Canonical.ITSELF
+        has_no_new_words = lines is not None and not self._has_new_words(document.title, lines)
+        if is_nofollow or is_noindex or (document.is_noindex and level > 1):
+            signs = (
+                is_nofollow,
+                document.is_noindex,
+                canonical is Canonical.ANOTHER,
+                level > 1,
+                bool(address.needs & Need.NAMES_ITS_PAGE),
+                any(map(ACTION_PARAMETER.fullmatch, parameters)),
+                has_no_new_words,
+            )
+            if sum(signs) > 1:
+                return Role.TOOL
+        if lines is None:
+            is_a_twin = canonical is Canonical.ANOTHER and self._has_its_canonicals_title(document)
+            return Role.MARKED_COPY if is_a_twin else None
+        # Pages that only numbers choose may differ in a number alone.
+        is_a_copy = self._lines.issuperset(map(hash, lines)) if are_numbers(parameters) else has_no_new_words
+        if canonical is Canonical.ANOTHER and (is_a_copy or (has_no_new_words and not parameters)):
             return Role.MARKED_COPY
-        return Role.COPY if lines is not None and not self._has_new_text(address.url, lines) else None
+        return Role.COPY if is_a_copy else None
 
-    def _repeats_its_canonical(self, document: Document, lines: list[str] | None) -> bool:
+    def _has_its_canonicals_title(self, document: Document) -> bool:
         original = canonical_url(document) or ""
-        if lines is not None and not self._has_new_text(document.url, lines):
-            return True
         # Sloppy sites give every page the home page's title and canonical address.
-        title = self._documents.title_of(original) if urls.target_of(original) != "/" else None
-        return bool(title and title in document.title and not is_one_number(parameters_of(document.url)))
+        return urls.target_of(original) != "/" and self._documents.title_of(original) == document.title != ""
 
-    def _has_new_text(self, url: str, lines: list[str]) -> bool:
-        if "?" not in url or is_one_number(parameters_of(url)):  # such pages may differ in a number alone
-            return not self._lines.issuperset(map(hash, lines))
-        return len(_words_in(lines) - self._words) > _FEW_WORDS
+    def _has_new_words(self, title: str, lines: list[str]) -> bool:
+        return len(_words_in([title, *lines]) - self._words) > _FEW_WORDS
 
     def lists_more(
         self, url: str, pattern: Pattern, targets: set[int], is_a_step: bool, is_tool: bool
@@ -71,7 +84,7 @@ class SampleJudge:
         parameters = parameters_of(url)
         if not is_different or "?" not in url:
             return False
-        if is_one_number(parameters) and not is_tool:
+        if are_numbers(parameters) and not is_tool:
             return True
         paging = {name for name in parameters if PAGING.fullmatch(name)}
         has_a_plainer_list = any(

@@ -57,7 +57,9 @@ class Pattern:
         proof = _WEIGHTS[Finding.MARKED] if self.level == 2 else _PROOF
         return proof + _PROOF * self.content - self.weight
 
-    def note(self, finding: Finding) -> None:
+    def note(self, finding: Finding, is_a_spot_check: bool = False) -> None:
+        if finding is Finding.CONTENT and is_a_spot_check:  # the first samples were not typical
+            self.content = _CONTENT_FOR_GOOD
         if finding in (Finding.CONTENT, Finding.NEW_LINKS):
             self.weight = 0
         self.content += finding is Finding.CONTENT

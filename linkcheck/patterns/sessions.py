@@ -9,7 +9,7 @@ from linkcheck.signin.tokens import HIDDEN, PARAMETER, looks_random
 from linkcheck.transport.cookies import Jar
 
 _WELL_KNOWN = ("jsessionid", "phpsessid", "zenid", "oscsid")
-_GUARDS_ACTIONS = re.compile(r"csrf|xsrf|token|nonce", re.IGNORECASE)
+_SESSION = re.compile(r"sess|sid$")
 
 
 class Sessions:
@@ -24,18 +24,11 @@ class Sessions:
         """Notices a parameter that has the name or the value of a cookie that came with the page."""
         if not self._keeps_cookies:
             return
-        pairs = (line.partition(";")[0].partition("=") for line in set_cookies)
-        cookies = {
-            name.strip().lower(): value.strip()
-            for name, _, value in pairs
-            if not _GUARDS_ACTIONS.search(name)
-        }
         written = "#".join(raw for links in document.links.values() for raw in links.raws if "=" in raw)
         names = {
             name.lower()
             for name, value in set(PARAMETER.findall(written))
-            if (name.lower() in cookies or value in cookies.values() or name.lower() in _WELL_KNOWN)
-            and looks_random(value.partition("?")[0].partition(".")[0])
+            if _is_a_session_id(name.lower(), value.partition("?")[0], set_cookies, document.url)
         }
         if names:
             self._names |= names
@@ -54,5 +47,20 @@ class Sessions:
         return before + ("?" + after[1:] if found[0][0] == "?" and after else after)
 
 
+def _is_a_session_id(name: str, value: str, set_cookies: list[str], page: str) -> bool:
+    """A cookie may also hold the id of the page, to remember what a visitor saw last."""
+    if name in _WELL_KNOWN:
+        return True
+    if value in page or not looks_random(value.partition(".")[0]):
+        return False
+    cookies = (line.partition(";")[0].partition("=")[::2] for line in set_cookies)
+    alike = [
+        cookie.strip().lower()
+        for cookie, its_value in cookies
+        if cookie.strip().lower() == name or its_value.strip() == value
+    ]
+    return bool(alike) and any(map(_SESSION.search, (name, *alike)))
+
+
 def _id_pattern(names: Iterable[str]) -> re.Pattern[str]:
-    return re.compile(rf"[;?&](?:{'|'.join(map(re.escape, names))})=[^;?&/]{{8,}}", re.IGNORECASE)
+    return re.compile(rf"[;?&](?:{'|'.join(map(re.escape, names))})=[^;?&/#]{{8,}}", re.IGNORECASE)

@@ -60,7 +60,8 @@ class Survey:
 
     def learn_text(self, document: Document, lines: list[str]) -> None:
         """Takes the text of a page that its views are compared with."""
-        self._judge.learn_text(lines, (text for links in document.links.values() for text in links.texts))
+        labels = [text for links in document.links.values() for text in links.texts]
+        self._judge.learn_text(lines, [document.title, *labels])
 
     def before_links(self, checked: "Checked") -> LinkingPage | None:
         """Sets the page's role. Returns the page, for finding the views among its links."""
@@ -70,11 +71,12 @@ class Survey:
         if document.url == self._scope.start_page:
             self._is_all_noindex = document.is_noindex  # as a staging copy is
         is_noindex = document.is_noindex and not self._is_all_noindex
-        page = LinkingPage(document.url, self._shapes, self._is_linked, address.pattern, 0, is_noindex)
+        page = LinkingPage(
+            document.url, self._shapes, self._is_linked, address.pattern, is_noindex=is_noindex
+        )
         if address.pattern and not self._patterns[address.pattern].is_content:
             level = self._patterns[address.pattern].level
-            is_disowned = is_noindex or (document.is_noindex and level > 1)
-            checked.role = self._judge.role_of(address, document, checked.lines, is_disowned)
+            checked.role = self._judge.role_of(address, document, checked.lines, is_noindex, level)
             page.level = level if checked.role else 0
         if "?" in document.url:
             self._learn_shape(checked, document, page)
@@ -102,11 +104,14 @@ class Survey:
         for url, view in found.new_views.items():
             checked.wants_text |= self._patterns.add(url, view) and checked.lines is None
         if address.pattern:
-            self._patterns[address.pattern].note(self._finding(checked, found))
+            finding = self._finding(checked, found)
+            self._patterns[address.pattern].note(finding, address.url in self._patterns.spot_checks)
         if checked.lines is not None and (address.pattern or found.new_views):
             self.learn_text(document, checked.lines)
         if checked.wants_text or checked.lines is not None:
             checked.result.etag = ""  # the next scan needs the text too
+        if self._variants and checked.role is Role.NAMED:
+            self._variants.note_named(address.url, document.title, (each.url for each in found.new))
         if self._traps:
             self._traps.note(address, document, checked.lines, found.new)
 

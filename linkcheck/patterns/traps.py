@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from linkcheck.core import urls
-from linkcheck.core.facts import Address, Need
-from linkcheck.extract.document import Document
+from linkcheck.core.facts import SITEMAP_DEPTH, Address, Need
+from linkcheck.extract.document import ANCHOR, Document
 
 # From the site's root to the first number that stands alone in a path, or else to the query.
 _COUNTING = re.compile(r"[^?]*?/(?=(?:[a-z]{1,8}[-_=]?)?\d[\d_.:-]*(?:\.\w+)?(?:[/?]|$))|[^?]*\?(?=.*\d)")
@@ -18,7 +18,8 @@ _DATE = re.compile(
     r"(?<!\d)(?:1[89]|2[01])\d\d(?:[-/_]\d|[01]\d(?:[0-3]\d)?(?!\d))|(?:year|month|date)=", re.I
 )
 _NUMBER = re.compile(r"\d+")
-_NOT_RELATIVE = ("/", "#", "?", "http:", "https:")
+_INTO_A_FOLDER = re.compile(r"(?:\./)?[^./:#?][^/:#?]*/")
+_WORD = re.compile(r"[^\W\d_]+")
 _LEAD_IN = 5  # pages without a new link, after which their text is compared too
 _LEAST_STEPS, _LEAST_STEPS_OF_DATES = 30, 4  # a tree of numbered pages has an end, and is never this deep
 _ABSURD_DEPTH = 1000  # from here on, a link that differs only in a number is nothing new
@@ -40,23 +41,28 @@ class Traps:
         self._most = most_idle_pages
         self._found = found
         self._spaces: dict[str, _Space] = {}
-        self._nest = _Space("", 0, 0)
-        self._folder_by_links: dict[int, str] = {}
+        # By the hash of a page's links into folders: where they were first seen, and their nest.
+        self._first_folders: dict[int, str] = {}
+        self._nests: dict[int, _Space] = {}
         # The addresses that only idle pages have led to. A nested one has the folder where its nest begins.
         self.behind: dict[str, tuple[_Space, str]] = {}
 
     def wants_text(self, url: str) -> bool:
+        if url in self.behind:
+            return self.behind[url][0].idle_pages >= _LEAD_IN
         space = self._spaces.get(_beginning(url)) if self._spaces else None
         return bool(space and space.idle_pages >= _LEAD_IN)
 
     def note(self, address: Address, document: Document, lines: list[str] | None, new: list[Address]) -> None:
         """Takes in a page, and the addresses that it was the first to link to."""
         came_by = self.behind.pop(address.url, None)
-        if new and self._repeats_a_page_above(document):
-            self._nest.idle_pages += 1
-            self._nest.is_exhausted = self._nest.idle_pages >= self._most
+        if new and (nest := self._nest_of(document)):
+            words = set(map(hash, _WORD.findall(" ".join(lines or ()))))
+            nest.idle_pages = nest.idle_pages + 1 if words <= nest.wording else _LEAD_IN
+            nest.wording |= words
+            nest.is_exhausted = nest.idle_pages >= self._most
             top = (came_by and came_by[1]) or urls.folder_of(urls.target_of(document.url))
-            self.behind |= {each.url: (self._nest, top) for each in new}
+            self.behind |= {each.url: (nest, top) for each in new}
         elif (new or self._spaces) and (beginning := _beginning(document.url)):
             self._note_counting(beginning, address, document, lines, new)
 
@@ -72,19 +78,16 @@ class Traps:
             expressions.append(expression)
         return True
 
-    def _repeats_a_page_above(self, document: Document) -> bool:
-        relative = tuple(
-            raw
-            for source, links in document.links.items()
-            if source.element == "a" and "/" in "".join(links.raws)
-            for raw in links.raws
-            if not raw.startswith(_NOT_RELATIVE)
-        )
+    def _nest_of(self, document: Document) -> _Space | None:
+        """If the page has the same relative links into folders as a page in a folder above it."""
+        anchors = document.links.get(ANCHOR)
+        relative = tuple(filter(_INTO_A_FOLDER.match, anchors.raws)) if anchors else ()
         if not relative:
-            return False
-        folder = urls.folder_of(document.url)
-        first = self._folder_by_links.setdefault(hash(relative), folder)
-        return folder != first and folder.startswith(first)
+            return None
+        key, folder = hash(relative), urls.folder_of(document.url)
+        first = self._first_folders.setdefault(key, folder)
+        is_nested = folder != first and folder.startswith(first)
+        return self._nests.setdefault(key, _Space("", 0, 0)) if is_nested else None
 
     def _note_counting(
         self,
@@ -95,12 +98,12 @@ class Traps:
         new: list[Address],
     ) -> None:
         space, own_target = self._spaces.get(beginning), unquote(urls.target_of(document.url))
-        inside = [each for each in new if each.needs & Need.PAGE and each.url.startswith(beginning)]
+        inside = {each.url for each in new if each.needs & Need.PAGE and each.url.startswith(beginning)}
         # Links to sign in or to share carry the page's own address.
         has_a_new_link = len(inside) < len(new) and any(
-            each not in inside and own_target not in unquote(each.url) for each in new
+            each.url not in inside and own_target not in unquote(each.url) for each in new
         )
-        if has_a_new_link and address.depth % 1_000_000 < _ABSURD_DEPTH:
+        if has_a_new_link and address.depth % SITEMAP_DEPTH < _ABSURD_DEPTH:
             if space:
                 self._start_afresh(space, address)
             return
@@ -121,7 +124,7 @@ class Traps:
         else:
             is_deep = address.depth - space.last_news_depth >= min(_LEAST_STEPS, self._most // 2)
         space.is_exhausted |= is_deep and space.idle_pages >= self._most
-        self.behind |= {each.url: (space, "") for each in inside}
+        self.behind |= dict.fromkeys(inside, (space, ""))
 
     def _start_afresh(self, space: _Space, address: Address) -> None:
         space.idle_pages = min(space.idle_pages, _LEAD_IN)

@@ -14,7 +14,7 @@ from linkcheck.core import content, urls
 from linkcheck.patterns.parameters import (
     IDENTIFIER,
     Parameters,
-    is_one_number,
+    are_numbers,
     only_name_a_page,
     parameters_of,
     query_shape,
@@ -62,10 +62,6 @@ class LinkingPage:
         if query_shape(url) in self.shapes.of_content:
             return None
         return self._view_by_query(url, parameters, is_nofollow)
-
-    def is_about_itself(self, url: str) -> bool:
-        """Whether a link names this page, as Talk:Bread does on the page Bread."""
-        return any(map(self._is_named_by, [*parameters_of(url).values(), unquote(urls.path_of(url))]))
 
     def _view_by_path(self, url: str) -> View | None:
         """As /post/feed/ and /print/post are views of /post/."""
@@ -141,4 +137,4 @@ def _may_name(parameters: Parameters, query_pattern: str) -> bool:
     """Whether a value may be an id, which means something else on each path."""
     has_an_id = any(IDENTIFIER.fullmatch(name) for name in parameters)
     is_a_switch = set(parameters.values()) <= {"0", "1"}
-    return has_an_id or ("*" in query_pattern and is_one_number(parameters) and not is_a_switch)
+    return has_an_id or ("*" in query_pattern and are_numbers(parameters) and not is_a_switch)

@@ -4,7 +4,6 @@ from collections.abc import Set
 from functools import lru_cache
 
 from linkcheck.core.chains import follow
-from linkcheck.core.facts import Skip
 from linkcheck.items import Row
 from linkcheck.store.history import OpenRow
 from linkcheck.store.store import Store
@@ -113,8 +112,6 @@ class Changes:
 
     def _find_targets(self, page: str) -> Set[int] | None:
         """The address ids that a page links to, or None if its links were not read."""
-        if self._store.addresses.why_skipped(page) is Skip.SAMPLED:
-            return frozenset()  # a copy has no links of its own
         chain = follow(page, self._store.addresses.result_of)
         if chain.result is None or (chain.moved and not chain.permanent):
             return None

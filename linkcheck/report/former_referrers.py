@@ -1,22 +1,27 @@
-"""Finds the pages that held an earlier scan's link, and that no link of this scan has led to."""
+"""Finds the pages that held an earlier scan's link, and that this scan has not read."""
 
 from collections.abc import Iterator
 
+from linkcheck.core.facts import Skip
 from linkcheck.store.store import Store
 from linkcheck.verdicts.table import Listing
 
 
-def out_of_reach(store: Store) -> Iterator[str]:
-    """Yields each such page once. Only links that seem to be removed count: a row needs no more evidence."""
-    seen = set()
+def unread_referrers(store: Store, skipped_as: Skip | None) -> Iterator[str]:
+    """Yields each such page once. With `skipped_as` None, those are the ones that no link has led to.
+
+    Only links that seem to be removed count: a row needs no more evidence.
+    """
+    addresses, seen = store.addresses, set()
     for old in store.history.previous_rows():
-        if old.list == Listing.EXTERNAL_REDIRECTS or (
-            "#" not in old.url and store.addresses.result_of(old.url)
-        ):
+        is_still_linked = "#" not in old.url and addresses.result_of(old.url)
+        if old.list == Listing.EXTERNAL_REDIRECTS or is_still_linked:
             continue
         for page in store.history.former_referrers(old.url):
-            if page not in seen and not (
-                store.addresses.result_of(page) or store.addresses.why_skipped(page)
+            if (
+                page not in seen
+                and not addresses.result_of(page)
+                and addresses.why_skipped(page) is skipped_as
             ):
                 seen.add(page)
                 yield page

@@ -268,6 +268,8 @@ class Frontier:
         hops = address.hops + len(result.via) + 1
         if address.needs & Need.GET and result.redirected_head:
             self._ask(address)
+        elif address.needs & Need.SAFE and result.fault is Fault.UNWRITTEN:  # the mark may be out of date
+            self.ask_anew(address)
         elif result.location and not result.fault and hops <= MAX_HOPS:
             self.want(result.location, passed_on(address.needs), address.depth, hops)
         elif result.works and result.url != address.url and self._answers_for_itself(result):

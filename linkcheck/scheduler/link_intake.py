@@ -54,6 +54,7 @@ class LinkIntake:
             linked = self._addresses(document, source)
             if self._sessions.are_in(written):
                 linked = list(map(self._without_session, linked))
+                links.raws[:] = map(self._sessions.without_id, links.raws)
                 result.etag = ""  # the next scan must see the cookie that goes with them
             if source.is_unwritten:
                 result.etag = ""  # the page need not change when the missing one is written
@@ -102,12 +103,13 @@ class LinkIntake:
         """None for a link that is not to be checked."""
         view = self._view_at(url, source, found.page) if found.page else None
         if source.is_unwritten and not self._is_own(url):
-            needs &= ~Need.UNWRITTEN
-        elif source.is_unwritten and found.page and (found.page.level or found.page.is_about_itself(url)):
-            return None  # the software's own, such as the tab for a page's discussion
-        if view:
-            is_marked = source.is_button or source.kind is Kind.FILE
-            needs |= Need.NOFOLLOW * is_marked | Need.NAMES_ITS_PAGE * view.names_its_page
+            needs = needs & ~Need.UNWRITTEN | Need.SAFE
+        elif source.is_unwritten and found.page and found.page.level:
+            return None  # as in an old revision
+        if view and (source.is_button or source.kind is Kind.FILE):
+            needs |= Need.NOFOLLOW
+        if view and view.names_its_page:
+            needs |= Need.NAMES_ITS_PAGE
         last_id, pattern = self._frontier.last_id, view.pattern if view else ""
         if not view and found.page and (found.page.level or source.is_button) and not source.is_canonical:
             pattern = self._frontier.pattern_of(url)  # a tool's link makes no address an ordinary one

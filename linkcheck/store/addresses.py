@@ -21,7 +21,7 @@ _HAS_TEXT = "EXISTS (SELECT 1 FROM texts WHERE texts.address = id)"
 _SUCCEEDED = "coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0)"
 _MAY_BE_OF_WRONG_TYPE = f"""coalesce(needs & {Need.RESOURCE} AND (content_type LIKE '%html%'
     OR needs & {Need.IMAGE} AND (content_type NOT LIKE 'image/%' OR has_no_length OR sniffed NOTNULL)), 0)"""
-_IS_DOUBTFUL = f"({_HAS_TEXT} OR {_MAY_BE_OF_WRONG_TYPE} OR needs & {Need.UNWRITTEN})"
+_IS_DOUBTFUL = f"({_HAS_TEXT} OR {_MAY_BE_OF_WRONG_TYPE})"
 _PLAINLY_WORKS = f"{_SUCCEEDED} AND NOT {_IS_DOUBTFUL}"
 
 

@@ -17,6 +17,9 @@ class Lane:
     TEST: Final = 5
 
 
+_ALL_LANES = tuple(range(Lane.TEST + 1))
+
+
 class Waiting(NamedTuple):
     lane: int
     depth: int
@@ -45,7 +48,7 @@ class Queue:
     def remove(self, host: str, depth: int, address_id: int) -> bool:
         """Whether it was there."""
         removed = self._db.execute(
-            "DELETE FROM queue WHERE host = ? AND lane IN (0, 1, 2, 3, 4, 5) AND depth = ? AND address = ?",
+            f"DELETE FROM queue WHERE host = ? AND lane IN {_ALL_LANES} AND depth = ? AND address = ?",
             (host, depth, address_id),
         )
         self.length -= removed.rowcount

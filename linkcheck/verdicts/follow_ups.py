@@ -2,8 +2,8 @@
 
 from itertools import islice
 
-from linkcheck.core.facts import SITEMAP_DEPTH, Need
-from linkcheck.report.former_referrers import out_of_reach
+from linkcheck.core.facts import SITEMAP_DEPTH, Need, Skip
+from linkcheck.report.former_referrers import unread_referrers
 from linkcheck.scan import Scan
 from linkcheck.verdicts.judge import Judge
 
@@ -23,6 +23,9 @@ def queue_follow_ups(scan: Scan, asked: set[tuple[str, int]]) -> bool:
         if is_trusted and (address.url, 0) not in asked:
             asked.add((address.url, 0))
             scan.frontier.ask_anew(address)
+    for page in list(islice(unread_referrers(scan.store, Skip.SAMPLED), _MOST_FORMER_REFERRERS)):
+        asked.add((page, Need.PAGE))
+        scan.frontier.want(page, Need.PAGE, SITEMAP_DEPTH)  # which takes it out of its pattern
     return len(asked) > before
 
 
@@ -30,6 +33,6 @@ def queue_former_referrers(scan: Scan) -> None:
     """Queues the pages that must be read again before a link that is gone from the site counts as fixed."""
     frontier = scan.frontier
     frontier.is_final = True
-    pages = filter(scan.scope.is_own, out_of_reach(scan.store))
+    pages = filter(scan.scope.is_own, unread_referrers(scan.store, None))
     for page in list(islice(pages, int(min(frontier.pages_left, _MOST_FORMER_REFERRERS)))):
         frontier.want(page, Need.PAGE | Need.STYLESHEET | Need.UNLINKED | Need.FORMER_REFERRER, SITEMAP_DEPTH)

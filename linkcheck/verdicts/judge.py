@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from linkcheck.core.chains import Chain, follow
 from linkcheck.core.facts import NO_CONNECTION, Address, Fault, Need, Skip
 from linkcheck.core.scope import Scope
+from linkcheck.extract.text import says_not_found
 from linkcheck.signin.login_pages import is_sign_in, leads_to_sign_in
 from linkcheck.signin.trust import admin_area_of
 from linkcheck.soft404.detector import NeededRequest, Soft404Detector
@@ -76,7 +77,7 @@ class Judge:
             return verdicts.SIGN_IN
         if own and not verdict and self._lands_on_a_sign_in_form(chain):
             return verdicts.SIGN_IN
-        if address.needs & Need.UNWRITTEN and not verdict:
+        if address.needs & Need.UNWRITTEN and not verdict and self._says_not_found(chain.final_url):
             return verdicts.UNWRITTEN
         return (
             verdict
@@ -84,6 +85,10 @@ class Judge:
             or wrong_type.verdict_on(chain, address.needs, self._addresses)
             or verdicts.of_redirect(chain, own)
         )
+
+    def _says_not_found(self, url: str) -> bool:
+        text = self._documents.text_of(url)
+        return bool(text and says_not_found(f"{text.title} {text.heading}"))
 
     def _lands_on_a_sign_in_form(self, chain: Chain) -> bool:
         """Sidebars have such forms too, so the redirect must be a temporary one, and not to the home page."""

@@ -204,3 +204,67 @@ def test_tool_links_that_lead_to_a_sign_in_are_sampled(web, scan):
     result = scan(profile="full")
 
     assert sorted(result.reasons.values()) == ["login"] * 3 + ["not_found"]
+
+
+def test_stories_whose_canonical_address_drops_the_query_are_all_read(web, scan):
+    def answer(path, query):
+        if path == "/news" and not query:
+            return page("News", "", *(f"/news?story={n}&section=3" for n in POSTS))
+        if path == "/news":
+            n = int(query["story"])
+            return page(f"{word(n)} - News", prose(n), *["/lost"] * (n == POSTS[-1]), head=canonical("/news"))
+        return page("Home", "", "/news") if path == "/" else None
+
+    application(web, answer)
+
+    assert web.url("/lost") in scan(profile="full").rows
+
+
+def test_noindex_translations_are_all_read_and_their_links_are_an_authors(web, scan):
+    def translation(n):
+        return page("Seite", prose(n + 100), *["/lost"] * (n == POSTS[-1]), head=NOINDEX)
+
+    blog(web, lambda path: anchors(path.replace("posts", "de")), translation)
+
+    assert not scan(profile="full").rows[web.url("/lost")]["generated"]
+
+
+def test_a_spot_check_with_text_opens_the_pattern_for_good(web, scan):
+    for n in range(50):
+        reviews = web.serve(
+            f"/{word(n)}?tab=reviews",
+            page("Reviews", prose(n + 100) if n > 25 else "None yet", *["/lost"] * (n == 45)),
+        )
+        web.serve(f"/{word(n)}", page(word(n), prose(n), reviews))
+    web.page("/", *(f"/{word(n)}" for n in range(50)))
+
+    result = scan(profile="full", per_host=1)
+
+    assert (list(result.rows), result.report["sampled"]) == ([web.url("/lost")], [])
+
+
+def test_a_link_on_a_view_that_is_sampled_next_time_is_not_resolved(web, scan):
+    blog(
+        web,
+        lambda path: nofollow(f"{path}?reply=77"),
+        lambda n: page(word(n), prose(n), *["/lost"] * (n == 20)),
+    )
+    web.page("/", f"/posts/{word(20)}/")
+    assert web.url("/lost") in scan(profile="full").rows
+    del web.routes[web.home]
+
+    result = scan(profile="full")
+
+    assert (web.url("/lost") in result.rows, result.report["resolved"]) == (True, [])
+
+
+def test_filters_that_call_themselves_canonical_are_variants(web, scan):
+    def answer(path, query):
+        chosen = query.get("tag", "")
+        more = (f"/?tag={chosen}-{word(n)}" for n in range(6))
+        return page("List", "", *more, head=canonical(f"/?tag={chosen}")) if path == "/" else None
+
+    application(web, answer)
+
+    assert scan().ending == (False, "max_variants")
+    assert len(web.visits) < 25

@@ -72,8 +72,12 @@ def test_a_quick_scan_is_complete_and_finds_just_the_seeded_faults(wiki, scan):
     assert broken == {
         "doku.php?id=never_written": "unwritten",
         "files/gone.pdf": "not_found",
+        "lib/exe/detail.php?id=topic12&media=gone.png": "not_found",
         "lib/exe/fetch.php?media=gone.png": "not_found",
     }
+    assert [url for url, row in result.rows.items() if row["generated"]] == [
+        f"{home}lib/exe/detail.php?id=topic12&media=gone.png"
+    ]
     assert result.ending == (True, None)
     assert result.report["stats"]["requests"] < 250
     assert not any((data / "locks").glob("*.lock"))

@@ -20,7 +20,6 @@ def test_any_link_can_be_classified_and_a_view_is_never_shallower_than_its_page(
 ):
     linking = LinkingPage(page, Shapes(), lambda _: False, level=level)
     view = linking.view_at(link, is_nofollow)
-    assert linking.is_about_itself(link) in (True, False)
     assert view is None or (view.pattern and view.level > level)
 
 

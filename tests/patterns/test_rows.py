@@ -4,7 +4,7 @@ from tests.support.web import Serve, moved
 def test_a_wikis_link_to_an_unwritten_page_is_found_without_a_request(web, scan):
     links = """<a class="new" href="/w?title=Rye&action=edit&redlink=1">Rye</a>
         <a class="wikilink2" href="/doku.php?id=spelt">Spelt</a>
-        <a class="new" href="/w?title=Talk:Bread&action=edit&redlink=1">Discussion</a>
+        <li id="ca-talk"><a class="new" href="/w?title=Talk:Bread&action=edit&redlink=1">Talk</a></li>
         <a class="new mw-userlink" href="/w?title=User:Baker&action=edit&redlink=1">Baker</a>
         <a class="new" href="/offers">New!</a>"""
     web.page("/offers")
@@ -69,3 +69,12 @@ def test_an_editors_scan_does_not_resolve_what_visitors_found_broken(web, scan):
 
     web.page("/draft")
     assert len(scan().report["resolved"]) == 1
+
+
+def test_an_unwritten_page_with_an_ordinary_link_is_judged_by_what_it_shows(web, scan):
+    web.page("/written", "/gone")
+    missing = web.serve("/missing", body="<h1>This topic does not exist yet</h1>")
+    marked = '<a class="wikilink2" href="/written">A</a><a class="wikilink2" href="/missing">B</a>'
+    web.page("/", web.page("/later", "/written", missing), html=marked)
+
+    assert scan().reasons == {missing: "unwritten", web.url("/gone"): "not_found"}

@@ -1,4 +1,5 @@
 import secrets
+from itertools import pairwise
 
 import pytest
 
@@ -33,6 +34,7 @@ def test_session_ids_do_not_multiply_addresses(web, scan, mark, cookie):
 
     assert (result.reasons, result.ending) == ({web.url("/gone"): "not_found"}, (True, None))
     assert len(sessions) == (1 if cookie else 2)
+    assert not any(session in result.html for session in sessions)
     assert not any("cookie" in visit.headers for visit in web.visits_to("other"))
 
 
@@ -42,3 +44,13 @@ def test_an_id_that_is_no_session_stays_and_no_cookie_is_kept(web, scan):
 
     assert scan().rows.keys() == set(surveys)
     assert not any("cookie" in visit.headers for visit in web.visits)
+
+
+def test_a_cookie_that_remembers_the_last_page_names_no_session(web, scan):
+    ids = [f"a1{secrets.token_hex(15)}" for _ in range(3)]
+    for each, following in pairwise(ids):
+        links = anchors(f"/item?id={each}#top", f"/item?id={following}")
+        web.serve(f"/item?id={each}", body=links, headers={"Set-Cookie": f"last_viewed={each}"})
+    web.page("/", f"/item?id={ids[0]}")
+
+    assert list(scan().rows) == [web.url(f"/item?id={ids[-1]}")]

@@ -1,10 +1,12 @@
 import re
 import shlex
+from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
 
 from tests.patterns.pages import application, page, prose, word
+from tests.support.web import Serve
 
 
 def months(path, query):
@@ -78,3 +80,31 @@ def test_a_large_space_with_an_end_is_no_trap(web, scan, answer):
     result = scan(profile="full", max_trap_pages=40)
 
     assert (result.ending, list(result.rows)) == ((True, None), [web.url("/gone")])
+
+
+def test_folders_with_the_same_relative_links_and_their_own_words_are_no_nest(web, scan):
+    for n in range(30):
+        web.serve(f"/{word(n)}/", page(word(n), prose(n), "mailto:?subject=Hello", "more/"))
+        web.page(f"/{word(n)}/more/")
+    web.page("/", "mailto:?subject=Hello", "more/", *(f"/{word(n)}/" for n in range(30)))
+
+    result = scan(profile="full", max_trap_pages=20)
+
+    assert (result.ending, list(result.rows)) == ((True, None), [web.url("/more/")])
+
+
+def test_unchanged_pages_are_no_trap_in_a_rescan(web, scan):
+    def chapter(visit):
+        n = int(visit.url.rpartition("/")[2])
+        if "if-none-match" in visit.headers:
+            return Serve(status=304)
+        return replace(
+            page("Chapter", prose(n), f"/p/{n + 1}" if n < 60 else "/gone"), headers={"ETag": '"1"'}
+        )
+
+    for n in range(1, 61):
+        web.serve(f"/p/{n}", chapter)
+    web.page("/", "/p/1")
+    scan(profile="full", max_trap_pages="none")
+
+    assert scan(profile="full", max_trap_pages=20).ending == (True, None)
