@@ -107,6 +107,7 @@ THROTTLING_STATUSES: Final = frozenset({403, 430, 503})  # some rate limiters se
 # The skips that leave a scan complete.
 FORBIDDEN: Final = frozenset({Skip.ROBOTS, Skip.EXCLUDED, Skip.UNSAFE, Skip.NEEDS_SIGN_IN})
 SITEMAP_DEPTH: Final = 1_000_000  # so that what sitemaps list comes after all that links reach
+TOOL_DEPTH: Final = 100_000  # likewise for what only copies and tool views link to
 
 
 class Need:
@@ -137,8 +138,9 @@ class Need:
     SNIFF: Final = 1 << 20  # its first bytes, since its headers do not fit that use
     # What the links to it say.
     NOFOLLOW: Final = 1 << 21  # or it is a page's feed
-    NAMES_ITS_PAGE: Final = 1 << 22  # a parameter names the page that links to it
+    NAMES_A_PAGE: Final = 1 << 22  # one of its parameters names another page of the site
     UNWRITTEN: Final = 1 << 23  # a wiki marks it as a page that nobody has written
+    RECURRING: Final = 1 << 25  # several pages have a link of its pattern
 
     FORMER_REFERRER: Final = 1 << 24  # read only to see whether it still has a link of an earlier scan
 
@@ -204,3 +206,8 @@ class Address:
     depth: int  # clicks from the start page
     hops: int  # redirects from the nearest link to it
     pattern: str = ""  # if every link to it may be a view of the page that it is on
+
+    @property
+    def is_behind_tools(self) -> bool:
+        """Whether only copies and tool views link to it."""
+        return TOOL_DEPTH <= self.depth < SITEMAP_DEPTH and not (self.needs & Need.PAGE and self.needs & Need.UNCAPPED)

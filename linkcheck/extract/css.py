@@ -60,6 +60,8 @@ def _links(text: str) -> list[tuple[str, Kind, str]]:
             continue
         if rule == "import":
             found.append(("@import", Kind.STYLESHEET, raw))
+        elif property_name in ("filter", "clip-path"):  # they name an element of any document
+            found.append(("url", Kind.FILE, raw))
         elif rule != "font-face":
             found.append(("url", Kind.IMAGE, raw))
         elif not _NEVER_FETCHED_FONTS.search(raw):
@@ -71,7 +73,7 @@ def _references(sheet: list[Token]) -> Iterator[tuple[str, str, str]]:
     """Yields the enclosing at-rule, the property and the URL of each reference."""
     blocks = [("", sheet)]
     for enclosing_rule, block in blocks:  # grows as it goes, so nesting needs no recursion
-        for statement in _statements(block):
+        for statement in _without_overridden(list(_statements(block))):
             first, last = statement[0], statement[-1]
             rule = first.lower_value if first.type == "at-keyword" else ""
             if last.type == "{} block":
@@ -80,6 +82,29 @@ def _references(sheet: list[Token]) -> Iterator[tuple[str, str, str]]:
                 yield from (("import", "", raw) for raw in _addresses(statement[1:2], strings_too=True))
             elif first.type == "ident":
                 yield from ((enclosing_rule, first.lower_value, raw) for raw in _addresses(statement))
+
+
+def _without_overridden(statements: list[list[Token]]) -> list[list[Token]]:
+    """Leaves out the fallbacks for old browsers: a property that its block declares again."""
+    names = [
+        each[0].lower_value if each[0].type == "ident" and each[-1].type != "{} block" else ""
+        for each in statements
+    ]
+    last = {
+        name: index
+        for index, name in enumerate(names)
+        if name and not _is_for_another_browser(statements[index])
+    }
+    return [
+        statement
+        for index, (name, statement) in enumerate(zip(names, statements, strict=True))
+        if last.get(name, index) <= index or getattr(statement[-1], "lower_value", "") == "important"
+    ]
+
+
+def _is_for_another_browser(declaration: list[Token]) -> bool:
+    functions = (token.lower_name for token in declaration if token.type == "function")
+    return any(name.startswith(("-moz-", "-o-", "-ms-")) for name in functions)
 
 
 def _statements(block: list[Token]) -> Iterator[list[Token]]:

@@ -48,13 +48,22 @@ _NOT_TO_FOLLOW = (
 _LIKE_A_BUTTON = "a:is([role=button], [onclick], [data-remote], [data-action], [hx-get], [class*=danger])"
 # How wikis mark a link to a missing page.
 _MARKED_UNWRITTEN = """:is(
-    a.new[href*="redlink=1"], a.wikilink2:not(.media), a.missing.wiki, a.wiki-page.new, a.nonexistent,
+    a.new[href*="redlink=1"], a.new[href*="wpDestFile="],
+    a.wikilink2:not(.media), a.missing.wiki, a.wiki-page.new, a.nonexistent,
     a.createlink, a.createlinktext, a.internal.absent, a.is-invalid-page,
     .wikicreatelink > a, .foswikiNewLink > a
 )"""
 # No author has written these: editors' names, and the tab for a page's discussion.
 _UNWRITTEN_TOOL_LINKS = f"{_MARKED_UNWRITTEN}[href]:is([class*=user], [rel=discussion], [id^=ca-] a)"
-_UNWRITTEN_HINTS = ("wiki", "redlink", "nonexistent", "createlink", "is-invalid-page", "internal absent")
+_UNWRITTEN_HINTS = (
+    "wiki",
+    "redlink",
+    "wpdestfile",
+    "nonexistent",
+    "createlink",
+    "is-invalid-page",
+    "internal absent",
+)
 _NOINDEX = "meta[name=robots i]:is([content*=noindex i], [content=none i])"
 _ASKS_FIRST = re.compile(r"confirm\w*\s*\(", re.IGNORECASE)
 

@@ -31,7 +31,7 @@ class Revalidate(ScanMiddleware):
 
     async def process_request(self, request: Request) -> None:
         state = state_of(request)
-        needs_its_text = state and state.address and self.scan.survey.wants_text(state.address)
+        needs_its_text = state and state.address and self.scan.survey.needs_text(state.address)
         if state and state.reading & _HOLDS_LINKS and not needs_its_text and (found := self._find(state)):
             request.headers["If-None-Match"] = found[1].etag
         elif state and not state.fixed_method:

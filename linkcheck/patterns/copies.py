@@ -40,7 +40,7 @@ class Copies:
 
     def is_generated(self, address: Address, places: Iterable[Occurrence]) -> bool:
         """Whether the link is one of the software's own, or is only on the software's own pages."""
-        is_marked = address.needs & (Need.NOFOLLOW | Need.NAMES_ITS_PAGE)
+        is_marked = address.needs & (Need.NOFOLLOW | Need.NAMES_A_PAGE)
         if address.pattern and (is_marked or address.pattern in self._tool_patterns):
             return True
         return bool(self.machinery) and all(place.page in self.machinery for place in places)

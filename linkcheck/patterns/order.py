@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from linkcheck.core import urls
-from linkcheck.core.facts import Address, Need
+from linkcheck.core.facts import SITEMAP_DEPTH, TOOL_DEPTH, Address, Need
 from linkcheck.store.queue import Lane
 
 _LISTING = re.compile(
@@ -22,11 +22,20 @@ def section_of(start_page: str) -> str | None:
     return folder if urls.path_of(folder) != "/" else None
 
 
+def depth_to_count_from(depth: int, is_machinery: bool) -> int:
+    """Puts the links of a copy or a tool view after those of content."""
+    if depth >= SITEMAP_DEPTH:
+        return depth
+    return depth % TOOL_DEPTH + (TOOL_DEPTH if is_machinery else 0)
+
+
 def lane_of(address: Address, section: str | None) -> int:
     """For an address that is to be read."""
     is_in_section = bool(section and address.url.startswith(section))
+    if address.is_behind_tools:
+        return Lane.VIEW
     if _LISTING.search(address.url) and not address.needs & Need.SITEMAP:
         return Lane.SECTION_LISTING if is_in_section else Lane.LISTING
-    if address.pattern and (address.needs & Need.NOFOLLOW or "?" in address.url):
+    if address.pattern and (address.needs & (Need.NOFOLLOW | Need.RECURRING) or "?" in address.url):
         return Lane.VIEW
     return Lane.SECTION if is_in_section else Lane.CONTENT

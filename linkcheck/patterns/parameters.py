@@ -11,6 +11,9 @@ IDENTIFIER = re.compile(
 PAGING = re.compile(r"page|paged|pg|seite|start|offset|limit|per_?page|year|month", re.IGNORECASE)
 # An untranslated page is a copy of the original, and says nothing about the next page in that language.
 _EDITION = re.compile(r"l|hl|lang|language|locale|version", re.IGNORECASE)
+_PAGE_SIZE = re.compile(r"limit|per_?page", re.IGNORECASE)
+_SORTING = re.compile(r"(sort|order)[-_]?(by)?|asc|desc|dir", re.IGNORECASE)
+_CURSOR = re.compile(r"after|before|cursor|\w*from|continue", re.IGNORECASE)
 
 Parameters = dict[str, str]
 
@@ -21,14 +24,42 @@ def parameters_of(url: str) -> Parameters:
 
 def only_name_a_page(parameters: Parameters) -> bool:
     """Whether they all choose a page, as `id`, `page` and `lang` do, and none chooses a view of it."""
-    return all(
-        IDENTIFIER.fullmatch(name) or PAGING.fullmatch(name) or _EDITION.fullmatch(name)
-        for name in parameters
-    )
+    chosen = {name: value for name, value in parameters.items() if not _EDITION.fullmatch(name)}
+    names = [value for value in chosen.values() if not _is_a_number(value)]
+    return len(names) < 2 and all(IDENTIFIER.fullmatch(name) or _is_a_position(name) for name in chosen)
+
+
+def only_sort(own: Parameters, linked: Parameters) -> bool:
+    """Whether a link shows a list in another order, and does not turn its page."""
+    positions = ((name, value) for name, value in linked.items() if _is_a_position(name))
+    turns_the_page = any(value not in ("", "0", "1", own.get(name)) for name, value in positions)
+    return any(map(_SORTING.fullmatch, linked)) and not turns_the_page
+
+
+def _is_a_position(name: str) -> bool:
+    return bool(PAGING.fullmatch(name)) and not _PAGE_SIZE.fullmatch(name)
 
 
 def are_numbers(parameters: Parameters) -> bool:
     return all(any(map(str.isdigit, value)) for value in parameters.values())
+
+
+def is_another_page_of_list(one: Parameters, other: Parameters) -> bool:
+    """Whether they differ only in a number or a cursor."""
+    changed = {name for name in one | other if one.get(name) != other.get(name)}
+    return not all(map(_PAGE_SIZE.fullmatch, changed)) and all(
+        _is_a_position(name) or _CURSOR.fullmatch(name) or _counts_on(name, one, other) for name in changed
+    )
+
+
+def _counts_on(name: str, one: Parameters, other: Parameters) -> bool:
+    if _PAGE_SIZE.fullmatch(name):
+        return name not in one  # the link to the second page may spell the size out
+    return _is_a_number(one.get(name, "")) and _is_a_number(other.get(name, ""))
+
+
+def _is_a_number(value: str) -> bool:
+    return bool(re.fullmatch(r"\d[\d_.:-]*", value))
 
 
 def query_shape(url: str) -> str:

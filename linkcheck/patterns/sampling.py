@@ -31,6 +31,8 @@ _WEIGHTS = {Finding.MARKED: _PROOF / 3, Finding.UNMARKED: _PROOF / 10, Finding.M
 class Pattern:
     level: int = 1
     needs_original: bool = False
+    only_sorts: bool = True  # every link into it from outside does
+    has_tools: bool = False
     addresses: int = 0
     content: int = 0
     weight: float = 0  # of the samples since the last that brought something
@@ -57,6 +59,12 @@ class Pattern:
         proof = _WEIGHTS[Finding.MARKED] if self.level == 2 else _PROOF
         return proof + _PROOF * self.content - self.weight
 
+    def lists_more(self, targets: set[int]) -> bool:
+        """Whether a sample links to something that the earlier ones did not."""
+        is_different = bool(self.targets) and not targets <= self.targets
+        self.targets |= targets
+        return is_different
+
     def note(self, finding: Finding, is_a_spot_check: bool = False) -> None:
         if finding is Finding.CONTENT and is_a_spot_check:  # the first samples were not typical
             self.content = _CONTENT_FOR_GOOD
@@ -69,14 +77,17 @@ class Pattern:
 class Patterns(defaultdict[str, Pattern]):
     def __init__(self) -> None:
         super().__init__(Pattern)
+        self.query_views = 0
         self.spot_checks: set[str] = set()
         self.comparable: set[str] = set()  # views whose page's text is known
 
-    def add(self, url: str, view: View) -> bool:
-        """Counts a new address. Returns whether the text of the page that links to it is wanted."""
+    def add(self, url: str, view: View, has_its_pages_text: bool) -> bool:
+        """Counts a new address. Returns whether the text of the page that links to it is still wanted."""
+        self.query_views += "?" in url
         pattern = self[view.pattern]
         pattern.level = min(pattern.level, view.level) if pattern.addresses else view.level
         pattern.needs_original |= view.needs_original
+        pattern.only_sorts &= view.only_sorts or view.is_a_step
         pattern.addresses += 1
         number = pattern.addresses
         is_spot_check = number >= _FIRST_SPOT_CHECK and number.bit_count() == 1
@@ -84,10 +95,10 @@ class Patterns(defaultdict[str, Pattern]):
             self.spot_checks.add(url)
         # Most patterns of paths have one address, which is a page like any other.
         is_early = number <= _WITH_TEXT and (number > 1 or "?" in url) and not pattern.is_closed
-        if pattern.is_content or not (is_early or is_spot_check):
+        if pattern.is_content or not (is_early or is_spot_check or (has_its_pages_text and "?" in url)):
             return False
         self.comparable.add(url)
-        return True
+        return not has_its_pages_text
 
     def restore_closed(self, name: str) -> None:
         self[name].weight = _PROOF

@@ -1,6 +1,5 @@
 """Learns from each page that is read which of the site's addresses are content."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from linkcheck.core.facts import Address, Need, Role
@@ -8,13 +7,14 @@ from linkcheck.core.scope import Scope
 from linkcheck.extract.document import Document
 from linkcheck.options import Options
 from linkcheck.patterns.admission import Admission
+from linkcheck.patterns.known_text import KnownText
 from linkcheck.patterns.marks import Canonical, canonical_of
-from linkcheck.patterns.parameters import only_name_a_page, parameters_of, query_shape
+from linkcheck.patterns.parameters import are_numbers, only_name_a_page, parameters_of, query_shape
 from linkcheck.patterns.samples import SampleJudge, finding_without_a_page
-from linkcheck.patterns.sampling import Finding, Patterns
+from linkcheck.patterns.sampling import Finding, Pattern, Patterns
 from linkcheck.patterns.traps import Traps
 from linkcheck.patterns.variants import Variants
-from linkcheck.patterns.views import LinkingPage, Shapes
+from linkcheck.patterns.views import KnownContent, LinkingPage
 from linkcheck.store.store import Store
 
 if TYPE_CHECKING:
@@ -22,16 +22,18 @@ if TYPE_CHECKING:
     from linkcheck.scheduler.link_intake import Found
     from linkcheck.scheduler.recorder import Checked
 
+_MANY_VIEWS = 20
+
 
 class Survey:
     def __init__(self, store: Store, scope: Scope, options: Options, frontier: "Frontier") -> None:
         self._store = store
         self._scope = scope
-        self._is_linked: Callable[[str], bool] = frontier.is_linked_page
         self._is_on = not options.start.folder  # whose files are all read, and have an end
-        self._shapes = Shapes()
+        self._known = KnownContent(frontier.is_linked_page)
+        self._text = KnownText()
         self._patterns = Patterns()
-        self._judge = SampleJudge(store.documents)
+        self._judge = SampleJudge(store.documents, self._text)
         self._is_all_noindex = False
         self._variants = Variants(options.max_variants) if options.max_variants else None
         store.scan.progress.traps = {}
@@ -52,16 +54,19 @@ class Survey:
                 self._variants.end(url, role)
 
     def wants_text(self, address: Address) -> bool:
-        """Whether a page's text is needed to judge it."""
+        """Whether a page's text is of use. On a site with many views, every page's is."""
+        return self._patterns.query_views >= _MANY_VIEWS or self.needs_text(address)
+
+    def needs_text(self, address: Address) -> bool:
+        """Whether the page cannot be judged without its text."""
         is_a_sample = address.pattern and not self._patterns[address.pattern].is_content
         if is_a_sample and ("?" in address.url or address.url in self._patterns.comparable):
             return True
         return bool(self._traps and self._traps.wants_text(address.url))
 
     def learn_text(self, document: Document, lines: list[str]) -> None:
-        """Takes the text of a page that its views are compared with."""
         labels = [text for links in document.links.values() for text in links.texts]
-        self._judge.learn_text(lines, [document.title, *labels])
+        self._text.learn(lines, [document.title, *labels])
 
     def before_links(self, checked: "Checked") -> LinkingPage | None:
         """Sets the page's role. Returns the page, for finding the views among its links."""
@@ -71,67 +76,83 @@ class Survey:
         if document.url == self._scope.start_page:
             self._is_all_noindex = document.is_noindex  # as a staging copy is
         is_noindex = document.is_noindex and not self._is_all_noindex
-        page = LinkingPage(
-            document.url, self._shapes, self._is_linked, address.pattern, is_noindex=is_noindex
-        )
+        if is_noindex and _is_a_report_of_unwritten_pages(document):
+            document.links.clear()
+
+        level, has_options = 0, "?" in document.url and not only_name_a_page(parameters_of(document.url))
         if address.pattern and not self._patterns[address.pattern].is_content:
             level = self._patterns[address.pattern].level
             checked.role = self._judge.role_of(address, document, checked.lines, is_noindex, level)
-            page.level = level if checked.role else 0
-        if "?" in document.url:
-            self._learn_shape(checked, document, page)
+        elif is_noindex and has_options:
+            checked.role = Role.TOOL
+        is_machinery = is_noindex or checked.role is not None
+        if "?" in document.url and not checked.role:
+            self._learn_shape(checked, document)
+        if not checked.role:
+            level = int(
+                is_noindex or (has_options and query_shape(document.url) not in self._known.query_shapes)
+            )
+        page = LinkingPage(document.url, self._known, address.pattern, max(level, is_machinery), is_machinery)
+        if self._patterns.query_views and not page.level:
+            self._known.page_names |= page.names
         return page
 
-    def _learn_shape(self, checked: "Checked", document: Document, page: LinkingPage) -> None:
-        shape, pattern = query_shape(document.url), checked.address.pattern
-        self._judge.learn_query(document.url)
-        if page.is_noindex and not only_name_a_page(parameters_of(document.url)):
-            checked.role, page.level = Role.TOOL, page.level or 1
-        if checked.role is Role.TOOL:
-            self._shapes.of_tools.add(shape)
-        elif not checked.role:
-            canonical = canonical_of(document)
-            if canonical is Canonical.ITSELF:
-                checked.role = Role.NAMED
-            is_proven = self._patterns[pattern].is_content if pattern else checked.role is Role.NAMED
-            if is_proven:
-                self._shapes.of_content.add(shape)
+    def _learn_shape(self, checked: "Checked", document: Document) -> None:
+        pattern = checked.address.pattern
+        if canonical_of(document) is Canonical.ITSELF:
+            checked.role = Role.NAMED
+        if self._patterns[pattern].is_content if pattern else checked.role is Role.NAMED:
+            self._known.query_shapes.add(query_shape(document.url))
 
     def after_links(self, checked: "Checked", found: "Found") -> None:
         """Takes in what a page has linked to."""
-        address, document = checked.address, checked.document
+        address, document, lines = checked.address, checked.document, checked.lines
         assert document
         for url, view in found.new_views.items():
-            checked.wants_text |= self._patterns.add(url, view) and checked.lines is None
+            checked.wants_text |= self._patterns.add(url, view, has_its_pages_text=lines is not None)
         if address.pattern:
             finding = self._finding(checked, found)
             self._patterns[address.pattern].note(finding, address.url in self._patterns.spot_checks)
-        if checked.lines is not None and (address.pattern or found.new_views):
-            self.learn_text(document, checked.lines)
-        if checked.wants_text or checked.lines is not None:
-            checked.result.etag = ""  # the next scan needs the text too
+        if lines is not None:
+            self.learn_text(document, lines)
+        if checked.wants_text or (found.new_views and lines is not None):
+            checked.result.etag = ""  # the next scan needs its text too
         if self._variants and checked.role is Role.NAMED:
             self._variants.note_named(address.url, document.title, (each.url for each in found.new))
         if self._traps:
-            self._traps.note(address, document, checked.lines, found.new)
+            self._traps.note(address, document, lines, found.new)
 
     def _finding(self, checked: "Checked", found: "Found") -> Finding:
         address, role = checked.address, checked.role
         pattern = self._patterns[address.pattern]
         if pattern.is_content:
             return Finding.NOTHING
-        is_a_step = any(view.pattern == address.pattern for view in found.new_views.values())
-        targets = set(found.targets) - found.view_ids
-        lists_more = self._judge.lists_more(address.url, pattern, targets, is_a_step, role is Role.TOOL)
+        pattern.has_tools |= role is Role.TOOL
         if role in (None, Role.NAMED) and address.url in self._patterns.comparable:
             return Finding.CONTENT
-        if lists_more or any(not each.pattern and _is_news(each, checked) for each in found.new):
+        if any(self._is_news(each, role, pattern) for each in found.new):
+            return Finding.NEW_LINKS
+        leads_on = any(view.is_a_step for view in found.new_views.values())
+        is_in_a_series = leads_on and pattern.level == 1 and not pattern.only_sorts
+        parameters = parameters_of(address.url)
+        is_numbered = bool(parameters) and are_numbers(parameters) and role is not Role.TOOL
+        # A list's later pages may link to what nothing else does, though these list only known pages.
+        if (is_in_a_series or is_numbered) and pattern.lists_more(set(found.targets) - found.view_ids):
             return Finding.NEW_LINKS
         if role in (Role.TOOL, Role.MARKED_COPY):
-            return Finding.MARKED_STEP if is_a_step and pattern.level == 1 else Finding.MARKED
+            return Finding.MARKED_STEP if is_in_a_series else Finding.MARKED
         # A series that the site does not mark may be a calendar, whose end is for traps.py to find.
-        is_a_bare_series = is_a_step and pattern.level == 1
-        return Finding.UNMARKED if role is Role.COPY and not is_a_bare_series else Finding.NOTHING
+        return Finding.UNMARKED if role is Role.COPY and not is_in_a_series else Finding.NOTHING
+
+    def _is_news(self, linked: Address, role: Role | None, pattern: Pattern) -> bool:
+        """Whether a sample's new link counts. A tool's own scripts, counters and help links do not."""
+        if linked.pattern:
+            return False
+        if role is not Role.TOOL:
+            return True
+        if not linked.needs & Need.PAGE:
+            return "?" not in linked.url
+        return pattern.level == 1 or (self._scope.is_own(linked.url) and "?" not in linked.url)
 
     def settle(self, address: Address, checked: "Checked | None") -> None:
         """Takes in the end of an address's request. `checked` is None if it was skipped."""
@@ -139,8 +160,12 @@ class Survey:
         if checked and pattern and not checked.is_page:
             location = checked.result.location
             finding = finding_without_a_page(
-                address, checked.result, bool(location and self._scope.is_own(location))
+                address, checked.result, bool(location and self._known.is_linked(location))
             )
+            if finding is Finding.NEW_LINKS and self._patterns[pattern].has_tools and not location:
+                finding = Finding.NOTHING  # some tools answer 404 when they have nothing to list
+            elif finding is Finding.NEW_LINKS and address.is_behind_tools:
+                finding = Finding.MARKED
             self._patterns[pattern].note(finding)
             role = Role.TOOL if finding is Finding.MARKED else None
         if role:
@@ -148,7 +173,6 @@ class Survey:
         self.admission.end(address, pattern, role, was_requested=checked is not None)
 
 
-def _is_news(linked: Address, checked: "Checked") -> bool:
-    """Whether a new link counts. Software puts the page's query into its counters' and scripts' addresses."""
-    is_made_for_the_page = not linked.needs & Need.PAGE and "?" in linked.url and checked.role is Role.TOOL
-    return not is_made_for_the_page
+def _is_a_report_of_unwritten_pages(document: Document) -> bool:
+    """As a wiki's list of its system messages is. No author has written those links."""
+    return any(source.is_unwritten and len(links.raws) >= 20 for source, links in document.links.items())

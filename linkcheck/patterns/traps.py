@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from linkcheck.core import urls
-from linkcheck.core.facts import SITEMAP_DEPTH, Address, Need
+from linkcheck.core.facts import TOOL_DEPTH, Address, Need
 from linkcheck.extract.document import ANCHOR, Document
 
 # From the site's root to the first number that stands alone in a path, or else to the query.
@@ -57,10 +57,11 @@ class Traps:
         """Takes in a page, and the addresses that it was the first to link to."""
         came_by = self.behind.pop(address.url, None)
         if new and (nest := self._nest_of(document)):
-            words = set(map(hash, _WORD.findall(" ".join(lines or ()))))
-            nest.idle_pages = nest.idle_pages + 1 if words <= nest.wording else _LEAD_IN
+            words = set(map(hash, _WORD.findall(" ".join([document.title, *(lines or ())]))))
+            nest.idle_pages = nest.idle_pages + 1 if words <= nest.wording else min(nest.idle_pages, _LEAD_IN)
             nest.wording |= words
-            nest.is_exhausted = nest.idle_pages >= self._most
+            # Twins side by side have an end. Only one that another twin has led to nests.
+            nest.is_exhausted = nest.idle_pages >= self._most and (came_by is not None or nest.is_exhausted)
             top = (came_by and came_by[1]) or urls.folder_of(urls.target_of(document.url))
             self.behind |= {each.url: (nest, top) for each in new}
         elif (new or self._spaces) and (beginning := _beginning(document.url)):
@@ -101,9 +102,9 @@ class Traps:
         inside = {each.url for each in new if each.needs & Need.PAGE and each.url.startswith(beginning)}
         # Links to sign in or to share carry the page's own address.
         has_a_new_link = len(inside) < len(new) and any(
-            each.url not in inside and own_target not in unquote(each.url) for each in new
+            each.url not in inside and own_target not in unquote(each.url.partition("?")[2]) for each in new
         )
-        if has_a_new_link and address.depth % SITEMAP_DEPTH < _ABSURD_DEPTH:
+        if has_a_new_link and _clicks(address) < _ABSURD_DEPTH:
             if space:
                 self._start_afresh(space, address)
             return
@@ -111,7 +112,7 @@ class Traps:
             return
         if not space:
             name = f"{urls.target_of(beginning)}…"
-            space = self._spaces[beginning] = _Space(name, address.depth, address.depth)
+            space = self._spaces[beginning] = _Space(name, _clicks(address), _clicks(address))
         if lines is not None and not space.wording.issuperset(
             wording := _wording(document, lines, beginning)
         ):
@@ -120,15 +121,19 @@ class Traps:
             return
         space.idle_pages += 1
         if _DATE.search(own_target):
-            is_deep = address.depth - space.first_depth >= _LEAST_STEPS_OF_DATES
+            is_deep = _clicks(address) - space.first_depth >= _LEAST_STEPS_OF_DATES
         else:
-            is_deep = address.depth - space.last_news_depth >= min(_LEAST_STEPS, self._most // 2)
+            is_deep = _clicks(address) - space.last_news_depth >= min(_LEAST_STEPS, self._most // 2)
         space.is_exhausted |= is_deep and space.idle_pages >= self._most
         self.behind |= dict.fromkeys(inside, (space, ""))
 
     def _start_afresh(self, space: _Space, address: Address) -> None:
         space.idle_pages = min(space.idle_pages, _LEAD_IN)
-        space.last_news_depth, space.is_exhausted = address.depth, False
+        space.last_news_depth, space.is_exhausted = _clicks(address), False
+
+
+def _clicks(address: Address) -> int:
+    return address.depth % TOOL_DEPTH
 
 
 def _beginning(url: str) -> str:

@@ -15,6 +15,8 @@ from linkcheck.patterns.parameters import (
     IDENTIFIER,
     Parameters,
     are_numbers,
+    is_another_page_of_list,
+    only_sort,
     only_name_a_page,
     parameters_of,
     query_shape,
@@ -24,83 +26,99 @@ from linkcheck.signin.actions import ACTION_PARAMETER
 from linkcheck.signin.trust import without_ids
 
 _LAST_PART = re.compile(r"([^/:]*?)(\.\w{2,5})?/?$")
-_ONE_WORD = re.compile(r"[A-Za-z][A-Za-z._-]*/?")
+_WORDS = re.compile(r"([a-z]+/)?[A-Za-z][A-Za-z._-]*/?")
 _NO_NAMES = ("", "index", "default")
 
 
 class View(NamedTuple):
     pattern: str
     level: int  # 1 for a view of a page, 2 for a view of a view, and so on
-    names_its_page: bool = False  # in a parameter, as only software would write it
+    names_a_page: bool = False  # in a parameter beside others, as only software would write it
     needs_original: bool = False  # it is a copy only if the address without its query works
+    is_a_step: bool = False  # it is the next page of the series that it is found in
+    only_sorts: bool = False  # it begins the same list in another order
 
 
 @dataclass
-class Shapes:
-    """What the pages read so far have shown of each query shape."""
+class KnownContent:
+    """What the pages read so far have shown of the site's content."""
 
-    of_content: set[str] = field(default_factory=set)
-    of_tools: set[str] = field(default_factory=set)
+    is_linked: Callable[[str], bool]  # whether the site links to an address as a page
+    query_shapes: set[str] = field(default_factory=set)
+    page_names: set[str] = field(default_factory=set)
 
 
 @dataclass
 class LinkingPage:
     url: str
-    shapes: Shapes
-    is_linked: Callable[[str], bool]  # whether the site links to an address as a page
+    known: KnownContent
     pattern: str = ""  # its own
-    level: int = 0  # 0 unless it is a copy or a tool view itself
-    is_noindex: bool = False
+    level: int = 0  # as a view's
+    is_machinery: bool = False  # it seems to be a copy or a tool view
 
     def view_at(self, url: str, is_nofollow: bool) -> View | None:
         """For a link to another of the site's addresses."""
         if "?" not in url:
-            return self._view_by_path(url) if self._name and self._name in url else None
+            may_be_one = self.level or "?" in self.url or (self._name and self._name in url)
+            return self._view_by_path(url) if may_be_one else None
         parameters = parameters_of(url)
         if only_name_a_page(parameters) or content.names_a_file(url):
             return None
-        if query_shape(url) in self.shapes.of_content:
+        if query_shape(url) in self.known.query_shapes:
             return None
         return self._view_by_query(url, parameters, is_nofollow)
 
     def _view_by_path(self, url: str) -> View | None:
         """As /post/feed/ and /print/post are views of /post/."""
         folder, path = f"{self.url.rstrip('/')}/", urls.path_of(url)
-        if url.startswith(folder) and _ONE_WORD.fullmatch(url, len(folder)):
+        if url.startswith(folder) and _WORDS.fullmatch(url, len(folder)):
             pattern = f"*/{url.removeprefix(folder)}"
-        elif (last := _last_part(path))[1] == self._name and url.rstrip("/") != self.url.rstrip("/"):
+        elif self._is_a_known_name((last := _last_part(path))[1]) and url.rstrip("/") != self.url.rstrip("/"):
             pattern = f"{without_ids(path[: last.start(1)])}*{path[last.end(1) :]}"
         else:
             return None
-        return None if content.names_a_file(url) else View(pattern, self.level + 1)
+        return None if content.names_a_file(url) else View(pattern, 1)
+
+    def _is_a_known_name(self, last_part: str) -> bool:
+        """Whether it is this page's name or, on a tool view, that of any page."""
+        name = _as_name(unquote(last_part))
+        return name in self.names or (self.is_machinery and name in self.known.page_names)
 
     def _view_by_query(self, url: str, parameters: Parameters, is_nofollow: bool) -> View | None:
         path, own = urls.path_of(url), self._parameters
         is_same_path = path == urls.path_of(self.url)
-        if self.pattern and query_shape(url) == query_shape(self.url):  # the next of its kind
-            return View(self.pattern, max(self.level, 1))
+        is_a_step = is_same_path and is_another_page_of_list(own, parameters)
+        if is_a_step and self.pattern and parameters.keys() == own.keys():
+            return View(self.pattern, max(self.level, 1), is_a_step=True)
         echoes = {name for name, value in parameters.items() if self._is_named_by(value)}
         shared = {name for name in parameters if is_same_path and own.get(name) == parameters[name]}
-        is_about_the_page = echoes or (is_same_path and (shared or not own or self.level))
-        is_a_known_tool = (self.level or self.is_noindex) and query_shape(url) in self.shapes.of_tools
-        if is_about_the_page or is_a_known_tool:
-            if self.level > 1:  # views of views of views are too many to sample each kind
-                return View(f"{path}?*", self.level + 1)
-            added = parameters.keys() - echoes - shared
-            kept = {name for name in added if not self.level and not IDENTIFIER.fullmatch(name)}
-            kept |= {name for name in parameters if ACTION_PARAMETER.fullmatch(name)}
-            query = spelled(parameters, kept)
-            is_on_every_path = is_same_path and not own and (is_nofollow or not _may_name(parameters, query))
-            names_its_page = any(
-                IDENTIFIER.fullmatch(name) and not parameters[name].isdecimal() for name in echoes
-            )
-            return View(
-                ("*" if is_on_every_path else without_ids(path)) + query, self.level + 1, names_its_page
-            )
-        original = url.partition("?")[0]
-        if not _may_name(parameters, "*") and self.is_linked(original):
-            return View("*" + spelled(parameters, set()), 1, needs_original=True)  # as for ?utm_source=
-        return None
+        if not (echoes or self.is_machinery or (is_same_path and (shared or not own or self.level))):
+            return self._with_added_parameters(url, parameters)
+
+        is_a_sampled_copy = self.pattern and self.is_machinery
+        level = self.level if is_a_step and self.level and not is_a_sampled_copy else self.level + 1
+        if level > 2:  # views of views of views are too many to sample each kind
+            return View(f"{without_ids(path)}?*", 3, self._names_a_page(parameters))
+        added = parameters.keys() - echoes - shared
+        kept = {name for name in added if not self.level and not IDENTIFIER.fullmatch(name)}
+        query = spelled(parameters, kept | set(filter(ACTION_PARAMETER.fullmatch, parameters)))
+        adds_to_any_page = not own and (is_nofollow or not _may_name(parameters, query))
+        is_on_every_path = is_same_path and (adds_to_any_page or self.pattern.startswith("*?"))
+        pattern = ("*" if is_on_every_path else without_ids(path)) + query
+        return View(pattern, level, self._names_a_page(parameters), only_sorts=only_sort(own, parameters))
+
+    def _with_added_parameters(self, url: str, parameters: Parameters) -> View | None:
+        """As /other?utm_source=menu is a view of /other."""
+        if _may_name(parameters, "*") or not self.known.is_linked(url.partition("?")[0]):
+            return None
+        return View("*" + spelled(parameters, set()), 1, needs_original=True)
+
+    def _names_a_page(self, parameters: Parameters) -> bool:
+        given = (value for name, value in parameters.items() if IDENTIFIER.fullmatch(name))
+        return any(
+            not value.isdecimal() and (self._is_named_by(value) or _as_name(value) in self.known.page_names)
+            for value in given
+        )
 
     @cached_property
     def _parameters(self) -> Parameters:
@@ -113,13 +131,13 @@ class LinkingPage:
         return "" if name.lower() in _NO_NAMES else name
 
     @cached_property
-    def _names(self) -> set[str]:
+    def names(self) -> set[str]:
         given = [value for name, value in self._parameters.items() if IDENTIFIER.fullmatch(name)]
         return {_as_name(each) for each in given or [unquote(self._name)]} - {""}
 
     def _is_named_by(self, value: str) -> bool:
         is_its_address = value.endswith(unquote(urls.target_of(self.url))) and value.startswith(("/", "http"))
-        return is_its_address or _as_name(value) in self._names
+        return is_its_address or _as_name(value) in self.names
 
 
 def _last_part(path: str) -> re.Match[str]:

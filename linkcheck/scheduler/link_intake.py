@@ -1,6 +1,6 @@
 """Adds a document's links to the frontier, with what the document tells about each."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -42,6 +42,7 @@ class LinkIntake:
         self._sessions = sessions
         self._staging = staging
         self._tokens_in = lru_cache(maxsize=32_768)(self._find_tokens)
+        self._addresses_by_pattern: Counter[str] = Counter()
         # By source and depth: the ids of the addresses that the frontier has been given so.
         self._seen: defaultdict[tuple[Source, int], dict[str | None, int]] = defaultdict(lambda: {None: 0})
 
@@ -104,20 +105,28 @@ class LinkIntake:
         view = self._view_at(url, source, found.page) if found.page else None
         if source.is_unwritten and not self._is_own(url):
             needs = needs & ~Need.UNWRITTEN | Need.SAFE
-        elif source.is_unwritten and found.page and found.page.level:
+        elif source.is_unwritten and found.page and found.page.is_machinery:
             return None  # as in an old revision
         if view and (source.is_button or source.kind is Kind.FILE):
             needs |= Need.NOFOLLOW
-        if view and view.names_its_page:
-            needs |= Need.NAMES_ITS_PAGE
+        if view and view.names_a_page:
+            needs |= Need.NAMES_A_PAGE
+        if view and self._addresses_by_pattern[view.pattern] >= 2:
+            needs |= Need.RECURRING
         last_id, pattern = self._frontier.last_id, view.pattern if view else ""
-        if not view and found.page and (found.page.level or source.is_button) and not source.is_canonical:
+        if (
+            not view
+            and found.page
+            and (found.page.is_machinery or source.is_button)
+            and not source.is_canonical
+        ):
             pattern = self._frontier.pattern_of(url)  # a tool's link makes no address an ordinary one
         address = self._frontier.want(url, needs if found.is_followed else 0, found.depth, pattern=pattern)
         if self._frontier.last_id != last_id and address.id > last_id:
             found.new.append(address)
             if view:
                 found.new_views[url] = view
+                self._addresses_by_pattern[view.pattern] += 1
         if address.pattern:
             found.view_ids.add(address.id)
         return address

@@ -7,6 +7,7 @@ from scrapy.statscollectors import StatsCollector
 from linkcheck.core import content
 from linkcheck.core.facts import Address, Need, Result, Role, Skip
 from linkcheck.extract.document import Document
+from linkcheck.patterns import order
 from linkcheck.scan import Scan
 from linkcheck.scheduler.link_intake import Found, LinkIntake
 from linkcheck.verdicts import table as verdicts
@@ -76,7 +77,11 @@ class Recorder:
 
     def _add_links(self, checked: Checked, document: Document) -> list[int]:
         address = checked.address
-        found = Found(self._survey.before_links(checked), (checked.depth or address.depth) + 1)
+        page = self._survey.before_links(checked)
+        depth = checked.depth or address.depth
+        if page and self._scan.options.max_depth is None:
+            depth = order.depth_to_count_from(depth, page.is_machinery)
+        found = Found(page, depth + 1)
         if address.needs & Need.FORMER_REFERRER:
             found.page, found.is_followed = None, False
         self._links.add(document, checked.result, found)

@@ -11,7 +11,11 @@ from linkcheck.verdicts.judge import Judge
 def queue_candidates(scan: Scan, judge: Judge, moves: MoveSearch) -> Iterator[None]:
     """Queues requests in rounds, and yields after each. A link gets one a round: a candidate or a probe."""
     scan.frontier.is_final = True
-    searching = [each for each in scan.store.addresses.failing() if moves.has_candidates(each.url)]
+    searching = [
+        each
+        for each in scan.store.addresses.failing()
+        if not _is_a_tool_link(each) and moves.has_candidates(each.url)
+    ]
     asked: set[tuple[str, int]] = set()
     while searching and not scan.frontier.is_halted:
         judge.detector.forget_error_pages()
@@ -26,6 +30,10 @@ def queue_candidates(scan: Scan, judge: Judge, moves: MoveSearch) -> Iterator[No
             asked.add((url, needs))
             scan.frontier.want(url, needs | Need.UNLINKED, address.depth)
         yield
+
+
+def _is_a_tool_link(address: Address) -> bool:
+    return bool(address.pattern and (address.needs & (Need.NOFOLLOW | Need.NAMES_A_PAGE) or address.is_behind_tools))
 
 
 def would_undo_a_verdict(scan: Scan, address: Address, result: Result) -> bool:

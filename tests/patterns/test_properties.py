@@ -7,7 +7,7 @@ from linkcheck.core import urls
 from linkcheck.patterns.sampling import Finding, Pattern
 from linkcheck.patterns.sessions import Sessions
 from linkcheck.patterns.variants import Variants
-from linkcheck.patterns.views import LinkingPage, Shapes
+from linkcheck.patterns.views import KnownContent, LinkingPage
 
 SITE = "http://site.test/"
 addresses = st.text("ab1/.:?=&;%-", max_size=25).map(lambda text: urls.normalise(SITE + text))
@@ -15,18 +15,16 @@ BARREN = (Finding.MARKED, Finding.UNMARKED, Finding.MARKED_STEP)
 
 
 @given(addresses, addresses, st.booleans(), st.integers(0, 3))
-def test_any_link_can_be_classified_and_a_view_is_never_shallower_than_its_page(
-    page, link, is_nofollow, level
-):
-    linking = LinkingPage(page, Shapes(), lambda _: False, level=level)
+def test_any_link_can_be_classified_as_at_most_a_view_of_a_view_of_a_view(page, link, is_nofollow, level):
+    linking = LinkingPage(page, KnownContent(lambda _: False), level=level)
     view = linking.view_at(link, is_nofollow)
-    assert view is None or (view.pattern and view.level > level)
+    assert view is None or (view.pattern and 1 <= view.level <= 3)
 
 
 @given(addresses, st.sampled_from(["id", "p", "page", "lang"]), st.integers(0, 999))
 def test_an_address_that_only_names_a_page_is_no_view(page, name, number):
     link = f"{page.partition('?')[0]}?{name}={number}"
-    assert LinkingPage(page, Shapes(), lambda _: True, level=1).view_at(link, True) is None
+    assert LinkingPage(page, KnownContent(lambda _: True), level=1).view_at(link, True) is None
 
 
 @given(st.lists(st.sampled_from(Finding), max_size=60))
