@@ -65,6 +65,8 @@ _WHY_REFUSED = {
     "|".join(SCAN_COMPONENTS): "a scan needs its own",
 }
 _COMPONENT_SETTINGS = ("DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES", "ITEM_PIPELINES", "EXTENSIONS")
+_GROUPS = ("AFTER_LAST_TRY_MIDDLEWARES", "EACH_TRY_MIDDLEWARES")
+_GROUPED = [path for group in _GROUPS for path in SCAN_COMPONENTS[group]]
 _CONFLICTING = re.compile(
     r"scrapy\.(downloadermiddlewares\.(redirect|retry|robotstxt|cookies|httpauth|httpcompression|stats)"
     r"|spidermiddlewares\.httperror|extensions\.(telnet|remote_control|feedexport|spiderstate))\."
@@ -128,13 +130,13 @@ def users_components(settings: BaseSettings, *kinds: str) -> list[str]:
 
 def _problems(settings: BaseSettings, options: Options) -> Iterator[tuple[str, str]]:
     for name in map(str, settings):
-        is_scrapys = name in vars(default_settings) or name == "CONCURRENT_REQUESTS_PER_IP"
-        if is_scrapys and _is_changed(settings, name) and (why := why_refused(name)):
+        is_known = name in vars(default_settings) or name in ("CONCURRENT_REQUESTS_PER_IP", *_GROUPS)
+        if is_known and _is_changed(settings, name) and (why := why_refused(name)):
             yield name, why
     for kind in _COMPONENT_SETTINGS:
         for component, order in settings.getdict(kind).items():
             path = _path_of(component)
-            if path.startswith("linkcheck.") and path in SCAN_COMPONENTS[f"{kind}_BASE"]:
+            if path.startswith("linkcheck.") and path in (*SCAN_COMPONENTS[f"{kind}_BASE"], *_GROUPED):
                 yield f"{kind}[{path!r}]", "a scan needs its own parts, in their order"
             elif order is not None and _CONFLICTING.match(path):
                 yield f"{kind}[{path!r}]", "a scan has a part of its own for that, or must not have one"

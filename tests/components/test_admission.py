@@ -30,7 +30,8 @@ async def why_skipped(step):
 async def test_middlewares_remove_themselves_or_leave_a_data_request_alone(make_rig):
     rig, switched_off = make_rig(robots=False, max_variants="none"), set()
     request, response = Request("data:,"), Response("data:,")
-    for path in SCAN_COMPONENTS["DOWNLOADER_MIDDLEWARES_BASE"]:
+    lists = ("DOWNLOADER_MIDDLEWARES_BASE", "AFTER_LAST_TRY_MIDDLEWARES", "EACH_TRY_MIDDLEWARES")
+    for path in (path for name in lists for path in SCAN_COMPONENTS[name]):
         try:
             middleware = rig.build(load_object(path))
         except NotConfigured:
