@@ -1,7 +1,8 @@
-"""aiohttp sessions, adjusted for link checking. All use of aiohttp's internals is here."""
+"""aiohttp's client, adjusted for link checking. All use of aiohttp's internals is here."""
 
 import asyncio
 import socket
+import ssl
 from functools import partial
 from typing import Any, cast
 
@@ -9,11 +10,13 @@ import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
 from aiohttp.client_proto import ResponseHandler
 from aiohttp.client_reqrep import ConnectionKey
+from yarl import URL
 
 from linkcheck.transport import sloppy_http
 from linkcheck.transport.resolver import GuardedResolver
 
 MAX_HEAD_BYTES = 256 * 1024  # as in Chromium
+_NO_TIMEOUT = aiohttp.ClientTimeout(total=None)
 
 
 class _TolerantProtocol(ResponseHandler):
@@ -109,21 +112,64 @@ class _Connector(aiohttp.TCPConnector):
                 idle.close()
 
 
-def open_session(
-    resolver: AbstractResolver, accepted: set[tuple[str, int]], tolerant: bool, most_idle: int
-) -> aiohttp.ClientSession:
-    """`accepted` collects the hosts and ports that accept a connection.
+class Client:
+    """Sends each request once, as it is given.
 
-    A tolerant session is slower: it reads sloppy answers, each on a new connection.
+    It stands in for ClientSession, whose redirects, cookies, time-outs and silent second tries a scan
+    must not have, and which takes its time over them even when they are switched off.
     """
-    session = aiohttp.ClientSession(
-        connector=_Connector(resolver, accepted, tolerant, most_idle),
-        auto_decompress=False,  # it knows no x-gzip, fails on bytes after a stream and passes half of one
-        cookie_jar=aiohttp.DummyCookieJar(),
-        timeout=aiohttp.ClientTimeout(total=None),
-        max_line_size=MAX_HEAD_BYTES,
-        max_field_size=MAX_HEAD_BYTES,
-        max_headers=4096,
-    )
-    session._retry_connection = False  # a silent second try would escape the budget
-    return session
+
+    def __init__(
+        self, resolver: AbstractResolver, accepted: set[tuple[str, int]], tolerant: bool, most_idle: int
+    ) -> None:
+        """`accepted` collects the hosts and ports that accept a connection.
+
+        A tolerant client is slower: it reads sloppy answers, each on a new connection.
+        """
+        self._loop = asyncio.get_running_loop()
+        self._connector = _Connector(resolver, accepted, tolerant, most_idle)
+
+    async def send(
+        self,
+        method: str,
+        url: URL,
+        headers: dict[str, str],
+        body: bytes = b"",
+        tls: ssl.SSLContext | None = None,
+        proxy: URL | None = None,
+        proxy_headers: dict[str, str] | None = None,
+    ) -> aiohttp.ClientResponse:
+        """Returns once the head has arrived. The caller must release the response."""
+        request = aiohttp.ClientRequest(
+            method,
+            url,
+            headers=headers,
+            data=body or None,
+            loop=self._loop,
+            ssl=tls or True,
+            proxy=proxy,
+            proxy_headers=proxy_headers,
+        )
+        connection = await self._connector.connect(request, [], _NO_TIMEOUT)
+        response = None
+        try:
+            assert connection.protocol is not None
+            connection.protocol.set_response_params(
+                skip_payload=request.method == "HEAD",
+                read_until_eof=True,
+                # It knows no x-gzip, fails on bytes after a stream and passes half of one.
+                auto_decompress=False,
+                max_line_size=MAX_HEAD_BYTES,
+                max_field_size=MAX_HEAD_BYTES,
+                max_headers=4096,
+            )
+            response = await request.send(connection)
+            return await response.start(connection)
+        except BaseException:
+            if response:
+                response.close()
+            connection.close()
+            raise
+
+    async def close(self) -> None:
+        await self._connector.close()

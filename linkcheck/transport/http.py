@@ -17,7 +17,7 @@ from linkcheck.core import urls
 from linkcheck.core.facts import Fault, Need
 from linkcheck.throttle.gate import Gate
 from linkcheck.transport import bodies, failures, responses, tls
-from linkcheck.transport.aiohttp_internals import VettedResolver, open_session
+from linkcheck.transport.aiohttp_internals import Client, VettedResolver
 from linkcheck.transport.exchange import Exchange
 from linkcheck.transport.network import Network
 from linkcheck.transport.proxies import parse_proxy
@@ -40,7 +40,7 @@ class HttpHandler(BaseDownloadHandler):
         self._headers = {"User-Agent": self._network.options.user_agent} | {
             name.title(): str(value) for name, value in defaults.items() if value is not None
         }
-        self._sessions: dict[tuple[bool, bool], aiohttp.ClientSession] = {}
+        self._clients: dict[tuple[bool, bool], Client] = {}
         self._sloppy_origins: set[str] = set()
 
     async def download_request(self, request: Request) -> Response:
@@ -118,15 +118,14 @@ class HttpHandler(BaseDownloadHandler):
         tolerant = state.fresh_connection or origin.origin in self._sloppy_origins
         seconds = max(request.meta.get("download_timeout", self._network.options.timeout), state.min_timeout)
         try:
-            response = self._session(proxy is not None, tolerant).request(
+            response = self._client(proxy is not None, tolerant).send(
                 request.method,
                 _verbatim(url, origin),
-                headers=headers,
-                data=request.body or None,
-                allow_redirects=False,
-                proxy=proxy,
-                proxy_headers={"Proxy-Authorization": proxy_login} if proxy and proxy_login else None,
-                ssl=tls.browser_like_context() if origin.scheme == "https" else True,
+                headers,
+                request.body,
+                tls.browser_like_context() if origin.scheme == "https" else None,
+                proxy,
+                {"Proxy-Authorization": proxy_login} if proxy and proxy_login else None,
             )
             return await self._timeouts.wait_for(response, origin, seconds)
         except (aiohttp.ClientError, OSError) as error:
@@ -166,18 +165,18 @@ class HttpHandler(BaseDownloadHandler):
         finally:
             response.release()  # closes the connection, unless the whole body has arrived
 
-    def _session(self, proxied: bool, tolerant: bool) -> aiohttp.ClientSession:
-        if (proxied, tolerant) not in self._sessions:
+    def _client(self, proxied: bool, tolerant: bool) -> Client:
+        if (proxied, tolerant) not in self._clients:
             # The user chose the proxy, so the guard does not apply to the proxy's own address.
             resolver = aiohttp.ThreadedResolver() if proxied else VettedResolver(self._network.resolver)
-            self._sessions[proxied, tolerant] = open_session(
+            self._clients[proxied, tolerant] = Client(
                 resolver, self._timeouts.accepted, tolerant, self._network.allowance.idle
             )
-        return self._sessions[proxied, tolerant]
+        return self._clients[proxied, tolerant]
 
     async def close(self) -> None:
-        for session in self._sessions.values():
-            await session.close()
+        for client in self._clients.values():
+            await client.close()
 
 
 def _is_the_scans_own(request: Request, state: RequestState) -> bool:

@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scrapy.http import Headers
+from yarl import URL
 
-from linkcheck.transport.aiohttp_internals import MAX_HEAD_BYTES, VettedResolver, open_session
+from linkcheck.transport.aiohttp_internals import MAX_HEAD_BYTES, Client, VettedResolver
 from linkcheck.transport.responses import headers_from
 
 OK = b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok"
@@ -38,12 +39,14 @@ class Server:
     def __init__(self, answers):
         self.answers = list(answers)
         self.connections = []
+        self.requests = []
         self.accepted = set()
 
     async def serve(self, reader, writer):
         self.connections.append(reader)
         try:
-            while await reader.readuntil(b"\r\n\r\n"):
+            while request := await reader.readuntil(b"\r\n\r\n"):
+                self.requests.append(request)
                 for packet in self.answers.pop(0):
                     if packet is None:
                         return
@@ -55,7 +58,7 @@ class Server:
             writer.close()
 
     async def get(self, host="a.test", method="GET"):
-        async with self.session.request(method, f"http://{host}:{self.port}/") as response:
+        async with await self.client.send(method, URL(f"http://{host}:{self.port}/"), {}) as response:
             return response.status, await response.read()
 
 
@@ -64,9 +67,12 @@ async def serving(*answers, tolerant=False, most_idle=10):
     server = Server(answers)
     listener = await asyncio.start_server(server.serve, "127.0.0.1", 0)
     server.port, server.stop_listening = listener.sockets[0].getsockname()[1], listener.close
-    server.session = open_session(VettedResolver(Loopback()), server.accepted, tolerant, most_idle)
-    async with listener, server.session:
-        yield server
+    server.client = Client(VettedResolver(Loopback()), server.accepted, tolerant, most_idle)
+    async with listener:
+        try:
+            yield server
+        finally:
+            await server.client.close()
 
 
 @pytest.mark.parametrize(
@@ -79,7 +85,7 @@ async def serving(*answers, tolerant=False, most_idle=10):
     ],
     ids=["bad name", "two lengths and surplus", "in pieces", "interim"],
 )
-async def test_only_a_tolerant_session_reads_a_sloppy_answer(packets):
+async def test_only_a_tolerant_client_reads_a_sloppy_answer(packets):
     async with serving(packets, tolerant=True) as server:
         assert await server.get() == (200, b"ok")
     async with serving(packets) as server:
@@ -87,7 +93,7 @@ async def test_only_a_tolerant_session_reads_a_sloppy_answer(packets):
             await server.get()
 
 
-async def test_a_tolerant_session_ignores_a_body_after_head_and_reuses_no_connection():
+async def test_a_tolerant_client_ignores_a_body_after_head_and_reuses_no_connection():
     async with serving([OK], [OK], tolerant=True) as server:
         assert [await server.get(method="HEAD"), await server.get()] == [(200, b""), (200, b"ok")]
         assert len(server.connections) == 2
@@ -98,7 +104,7 @@ async def test_a_tolerant_session_ignores_a_body_after_head_and_reuses_no_connec
     [b"SSH-2.0-OpenSSH\r\n", b"HTTP/1.1 200 OK\r\nX: " + b"a" * MAX_HEAD_BYTES],
     ids=["ssh", "endless"],
 )
-async def test_a_tolerant_session_does_not_wait_for_what_is_no_answer(packet):
+async def test_a_tolerant_client_does_not_wait_for_what_is_no_answer(packet):
     async with serving([packet], tolerant=True) as server:
         with pytest.raises(aiohttp.ClientResponseError):
             await server.get()
@@ -108,9 +114,18 @@ async def test_large_heads_pass_and_neither_bodies_nor_cookies_are_handled():
     fields = (
         b"Set-Cookie: a=1\r\nContent-Encoding: gzip\r\nX: " + b"a" * 100_000 + b"\r\n" + b"Y: 1\r\n" * 500
     )
-    async with serving([OK.replace(b"Content-Length", fields + b"Content-Length")]) as server:
+    async with serving([OK.replace(b"Content-Length", fields + b"Content-Length")], [OK]) as server:
         assert await server.get() == (200, b"ok")
-        assert len(server.session.cookie_jar) == 0
+        await server.get()
+        assert server.requests[1] == server.requests[0]
+
+
+async def test_a_connection_is_closed_when_its_request_is_cancelled():
+    async with serving([], [OK]) as server:
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(server.get(), 0.1)
+        assert await server.get() == (200, b"ok")
+        assert [reader.at_eof() for reader in server.connections] == [True, False]
 
 
 async def test_a_kept_connection_that_fails_is_not_silently_replaced():
