@@ -17,6 +17,7 @@ from linkcheck.core.advice import (
     RESUME,
 )
 from linkcheck.core.errors import ScanError, StartError, as_scan_error
+from linkcheck.extensions.signals import FastSignalsCrawler
 from linkcheck.options import Options
 from linkcheck.ranking.records import Attempt, RankingJob, without_private_ips
 from linkcheck.ranking.spider import SampleSpider
@@ -50,7 +51,7 @@ def run_scan(
     if not isinstance(process, AsyncCrawlerProcess):
         is_forced = process.settings.getbool("FORCE_CRAWLER_PROCESS")
         raise scrapy_settings.refusal("FORCE_CRAWLER_PROCESS" if is_forced else "TWISTED_REACTOR")
-    crawler = process.create_crawler(spider)
+    crawler = FastSignalsCrawler(process.spider_loader.load(spider), process.settings)
     prepare(crawler)
     crawl = process.crawl(crawler, _front=replace(front, shows_outcome=True), **arguments or {})
     _start(process)

@@ -7,9 +7,11 @@ import aiohttp
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydispatch import dispatcher
 from scrapy.http import Headers
 from yarl import URL
 
+from linkcheck.extensions.signals import FastSignalManager
 from linkcheck.transport.aiohttp_internals import MAX_HEAD_BYTES, Client, VettedResolver
 from linkcheck.transport.responses import headers_from
 
@@ -24,6 +26,25 @@ def test_headers_from_agrees_with_scrapy(lines):
     assert (type(quick), len(quick)) == (Headers, len(expected))
     for name, _ in lines:
         assert (quick[name], quick.getlist(name.upper())) == (expected[name], expected.getlist(name))
+
+
+@pytest.mark.parametrize("from_any_sender", [False, True])
+@pytest.mark.parametrize("for_any_signal", [False, True])
+def test_a_signal_reaches_its_receiver_however_that_was_connected(from_any_sender, for_any_signal):
+    def receiver(number):
+        return number
+
+    signal, signals = object(), FastSignalManager(Loopback())
+    assert signals.send_catch_log(signal, number=1) == []
+    connection = {
+        "signal": dispatcher.Any if for_any_signal else signal,
+        "sender": dispatcher.Any if from_any_sender else signals.sender,
+    }
+    dispatcher.connect(receiver, **connection)
+    try:
+        assert signals.send_catch_log(signal, number=1) == [(receiver, 1)]
+    finally:
+        dispatcher.disconnect(receiver, **connection)
 
 
 class Loopback:
