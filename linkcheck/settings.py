@@ -58,6 +58,7 @@ SCAN_COMPONENTS: dict[str, Any] = {
         "linkcheck.extensions.checkpoints.Checkpoints": 0,
         "linkcheck.extensions.shutdown.Shutdown": 0,
         "linkcheck.extensions.feeds.CheckedFeedExporter": 0,
+        "linkcheck.extensions.parsers.EarlyParser": 0,
         "linkcheck.rendering.extension.Browser": 0,
         "scrapy.extensions.closespider.CloseSpider": 0,
         "scrapy.extensions.corestats.CoreStats": 0,

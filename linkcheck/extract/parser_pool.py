@@ -14,6 +14,7 @@ import sys
 from collections import deque
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
 from linkcheck.extract import parser_process
 from linkcheck.extract.document import Document, UnreadableError, with_addresses
@@ -50,9 +51,10 @@ class ParserPool:
 
     async def parse(self, work: Callable[[], Document]) -> Document:
         """`work` must be picklable. Raises UnreadableError."""
-        job = partial(with_addresses, work)
         try:
-            return await (self._in_a_process(pickle.dumps(job)) if self._processes else in_thread(job))
+            if not self._processes:
+                return await in_thread(partial(with_addresses, work))
+            return await self._in_a_process(pickle.dumps(work))
         except MemoryError:
             raise UnreadableError(_OUT_OF_MEMORY) from None
         except (ValueError, RecursionError) as error:
@@ -89,7 +91,9 @@ class ParserPool:
                 process.close()
 
 
-class _Process:
+class _Process(asyncio.Protocol):
+    """A parser process, which answers its jobs in their order."""
+
     def __init__(self) -> None:
         self._socket, theirs = socket.socketpair()
         with theirs:
@@ -101,38 +105,61 @@ class _Process:
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # Scrapyd's egg is only there
                 start_new_session=True,  # Ctrl-C is for the scan to handle
             )
-        self._streams = asyncio.create_task(asyncio.open_connection(sock=self._socket, limit=2**24))
-        self._receiving = asyncio.create_task(self._receive())
+        self._connecting: asyncio.Task[object] | None = None
+        self._transport: asyncio.Transport | None = None
+        self._unsent: list[bytes] = []
+        self._received = bytearray()
         self._waiting: deque[asyncio.Future[bytes]] = deque()
         self.backlog = 0
         self.has_ended = False
 
     async def run(self, job: bytes) -> bytes:
+        loop = asyncio.get_running_loop()
         self.backlog += len(job)
         try:
-            _, writer = await self._streams
+            if self._transport is None:
+                await self._connect(loop)
             if self.has_ended:
                 raise _NotParsedError
-            self._waiting.append(asyncio.get_running_loop().create_future())
-            if not writer.is_closing():
-                writer.writelines([LENGTH.pack(len(job)), job])
+            if not self._unsent:
+                loop.call_soon(self._send)  # together with the other jobs of this turn
+            self._unsent += LENGTH.pack(len(job)), job
+            self._waiting.append(loop.create_future())
             return await self._waiting[-1]
         finally:
             self.backlog -= len(job)
 
-    async def _receive(self) -> None:
-        reader, _ = await self._streams
-        try:
-            while True:
-                result = await reader.readexactly(*LENGTH.unpack(await reader.readexactly(LENGTH.size)))
-                if not (waiting := self._waiting.popleft()).done():
-                    waiting.set_result(result)
-        except (asyncio.IncompleteReadError, OSError):
-            self.has_ended = True
-            errors = [self._cause_of_death(), *(_NotParsedError() for _ in self._waiting)]
-            for waiting, error in zip(self._waiting, errors, strict=False):
-                if not waiting.done():
-                    waiting.set_exception(error)
+    async def _connect(self, loop: asyncio.AbstractEventLoop) -> None:
+        """This is left to the first job, since the process may have been started before the loop."""
+        if self._connecting is None:
+            self._connecting = loop.create_task(loop.create_connection(lambda: self, sock=self._socket))
+        await asyncio.shield(self._connecting)
+
+    def _send(self) -> None:
+        if self._transport and not self._transport.is_closing():
+            self._transport.writelines(self._unsent)
+        self._unsent = []
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+
+    def data_received(self, data: bytes) -> None:
+        received = self._received
+        received += data
+        while len(received) >= LENGTH.size:
+            end = LENGTH.size + LENGTH.unpack_from(received)[0]
+            if len(received) < end:
+                break
+            if not (result := self._waiting.popleft()).done():
+                result.set_result(bytes(received[LENGTH.size : end]))
+            del received[:end]
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self.has_ended = True
+        errors = [self._cause_of_death(), *(_NotParsedError() for _ in self._waiting)]
+        for result, cause in zip(self._waiting, errors, strict=False):
+            if not result.done():
+                result.set_exception(cause)
 
     def _cause_of_death(self) -> Exception:
         status = self._process.wait()
@@ -143,6 +170,9 @@ class _Process:
         return RuntimeError(f"a parser process ended with status {status}")
 
     def close(self) -> None:
-        self._receiving.cancel()
+        if self._transport:
+            self._transport.abort()
+        elif self._connecting is None:
+            self._socket.close()
         self._process.kill()
         self._process.wait()

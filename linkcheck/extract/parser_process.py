@@ -1,4 +1,4 @@
-"""The program that parser processes run: a pickled job in, its pickled result or exception out."""
+"""The program that parser processes run: a pickled job in, its pickled document or exception out."""
 
 import gc
 import os
@@ -10,6 +10,7 @@ from contextlib import suppress
 
 # Loaded while the scan starts, and not when its first page arrives.
 import linkcheck.extract.html  # noqa: F401
+from linkcheck.extract.document import with_addresses
 
 MAX_SECONDS = 15
 MAX_MEGABYTES = 1024
@@ -32,7 +33,7 @@ def serve() -> None:
         job = jobs.read(*LENGTH.unpack(header))
         signal.alarm(MAX_SECONDS)  # ends the process, even inside a parser's C code
         try:
-            result = pickle.dumps(pickle.loads(job)())
+            result = pickle.dumps(with_addresses(pickle.loads(job)))
         except Exception as error:
             result = pickle.dumps(error)
         signal.alarm(0)
