@@ -91,20 +91,25 @@ class ParserPool:
                 process.close()
 
 
+def start_process(descriptor: int) -> subprocess.Popen[bytes]:
+    """Starts a parser process, with this socket as its input and output."""
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", parser_process.__name__],
+        stdin=descriptor,
+        stdout=descriptor,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # Scrapyd's egg is only there
+        start_new_session=True,  # Ctrl-C is for the scan to handle
+    )
+
+
 class _Process(asyncio.Protocol):
     """A parser process, which answers its jobs in their order."""
 
     def __init__(self) -> None:
         self._socket, theirs = socket.socketpair()
         with theirs:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", parser_process.__name__],
-                stdin=theirs.fileno(),
-                stdout=theirs.fileno(),
-                stderr=subprocess.DEVNULL,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # Scrapyd's egg is only there
-                start_new_session=True,  # Ctrl-C is for the scan to handle
-            )
+            self._process = start_process(theirs.fileno())
         self._connecting: asyncio.Task[object] | None = None
         self._transport: asyncio.Transport | None = None
         self._unsent: list[bytes] = []

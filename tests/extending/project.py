@@ -33,7 +33,7 @@ def add_parts(scan, code, settings=""):
     """Classes named as in _SETTINGS are switched on. They can `note(topic, value)` what they see."""
     scan.write({"parts.py": _PREAMBLE + dedent(code)})
     lines = [line for name, line in _SETTINGS.items() if f"class {name}" in code]
-    scan.patch("\n".join([*lines, settings]))
+    scan.add_settings("\n".join([*lines, settings]))
 
 
 def noted(scan, topic):

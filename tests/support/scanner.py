@@ -115,8 +115,12 @@ class Scanner:
     def shorten_outage_wait(self):
         self.set_constant("linkcheck.middlewares.network_outage.MAX_WAIT_SECONDS", 1)
 
+    def add_settings(self, code):
+        """Gives the scan a settings module of its own, which ends with this code."""
+        (self.folder / "patched.py").write_text(f"from linkcheck.settings import *\n{code}")
+        self.env["SCRAPY_SETTINGS_MODULE"] = "patched"
+
     def patch(self, code):
         """Runs this in the scan's process before the spider is imported, so after a real start."""
-        (self.folder / "patched.py").write_text(f"from linkcheck.settings import *\n{code}")
+        self.add_settings(code)
         self.env["PYTHONPATH"] += os.pathsep + str(self.folder)
-        self.env["SCRAPY_SETTINGS_MODULE"] = "patched"
