@@ -1,8 +1,10 @@
 import compileall
+import gc
 import math
 import os
 import shutil
 import signal
+import sys
 
 import pytest
 from hypothesis import settings
@@ -17,8 +19,9 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     # A shell starts background jobs with Ctrl-C ignored, and every scan would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Under PYTHONDONTWRITEBYTECODE each new process would compile the tests and the project again.
+    sys.dont_write_bytecode = False
     if not hasattr(config, "workerinput"):
-        # Under PYTHONDONTWRITEBYTECODE each new process would compile the project again.
         compileall.compile_dir(ROOT / "linkcheck", quiet=2)
 
 
@@ -30,6 +33,11 @@ def pytest_collection_modifyitems(config, items):
     rest = [item for item in items if item not in long]
     size = math.ceil(len(rest) / workers)
     items[:] = [item for n in range(workers) for item in long[n::workers] + rest[n * size : (n + 1) * size]]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would walk through all that the tests import
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture
