@@ -106,14 +106,6 @@ class FrontierScheduler(BaseScheduler):
         self._stats.inc_value("scheduler/enqueued")
         return True
 
-    def enqueue_address(self, url: str) -> None:
-        """Like `enqueue_request` for a new address, whose request is then made when its turn comes."""
-        try:
-            if self._frontier.enqueue(url):
-                self._stats.inc_value("scheduler/enqueued")
-        except Exception as error:
-            self._scan.fail(error)
-
     def _is_duplicate(self, request: Request) -> bool:
         is_exempt = request.meta.pop("skip_dupefilter_once", False) or request.dont_filter
         return not is_exempt and bool(self._dupefilter.request_seen(request))

@@ -16,7 +16,6 @@ from twisted.python.failure import Failure
 from linkcheck.core.errors import ScanError
 from linkcheck.core.facts import Need, Skip
 from linkcheck.core.urls import hide_password
-from linkcheck.extensions.signals import has_receivers
 from linkcheck.report import coverage
 from linkcheck.scan import Front, Scan
 from linkcheck.scheduler.recorder import Checked
@@ -141,21 +140,11 @@ class SiteSpider(Spider):
     def _new_requests(self, finished: RequestState | None = None) -> Iterator[Request]:
         try:
             for url in self.scan.frontier.new_urls():
-                if self._are_new_requests_watched:
-                    yield self.request_for(RequestState(url, is_new=True))
-                else:
-                    self._scheduler.enqueue_address(url)
+                yield self.request_for(RequestState(url, is_new=True))
         finally:
             if finished and finished.visit:
                 # Scrapy schedules these requests in its next step. No deeper page may start before that.
                 asyncio.get_running_loop().call_soon(self._scheduler.end_visit, finished.visit)
-
-    @property
-    def _are_new_requests_watched(self) -> bool:
-        """Whether a user's part could see a request on its way to the scheduler, which only needs its URL."""
-        return self.scan.customisation.sees_responses or has_receivers(
-            self.crawler, signals.request_scheduled
-        )
 
     @property
     def _scheduler(self) -> FrontierScheduler:

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scrapy import Request, signals
+from scrapy import Request
 
 from linkcheck.core.facts import Need, Result, Skip
 from linkcheck.scheduler import scheduler as scheduler_module
@@ -169,17 +169,3 @@ def test_lost_requests_are_excluded_and_give_their_room_back(make_rig):
 
     assert [rig.scan.store.addresses.why_skipped(url) for url in lost] == [Skip.EXCLUDED] * 3
     assert urls(crawl.take_all()) == [url_of("/3")]
-
-
-def test_a_callback_yields_new_requests_only_if_they_can_be_seen(rig):
-    crawl = Crawl(rig)
-    rig.scheduler = crawl.scheduler
-    crawl.frontier.want(url_of("/a"), LINK, 1)
-    assert list(rig.spider._new_requests()) == []
-    assert urls(crawl.take_all()) == [url_of("/a")]
-    assert rig.crawler.stats.get_value("scheduler/enqueued") == 1
-
-    rig.crawler.signals.connect(receiver := lambda: None, signals.request_scheduled)
-    crawl.frontier.want(url_of("/b"), LINK, 1)
-    assert urls(rig.spider._new_requests()) == [url_of("/b")]
-    rig.crawler.signals.disconnect(receiver, signals.request_scheduled)
