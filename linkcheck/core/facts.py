@@ -210,4 +210,6 @@ class Address:
     @property
     def is_behind_tools(self) -> bool:
         """Whether only copies and tool views link to it."""
-        return TOOL_DEPTH <= self.depth < SITEMAP_DEPTH and not (self.needs & Need.PAGE and self.needs & Need.UNCAPPED)
+        return TOOL_DEPTH <= self.depth < SITEMAP_DEPTH and not (
+            self.needs & Need.PAGE and self.needs & Need.UNCAPPED
+        )

@@ -48,7 +48,7 @@ _NOT_TO_FOLLOW = (
 _LIKE_A_BUTTON = "a:is([role=button], [onclick], [data-remote], [data-action], [hx-get], [class*=danger])"
 # How wikis mark a link to a missing page.
 _MARKED_UNWRITTEN = """:is(
-    a.new[href*="redlink=1"], a.new[href*="wpDestFile="],
+    a[href*="redlink=1"], a.new[href*="wpDestFile="],
     a.wikilink2:not(.media), a.missing.wiki, a.wiki-page.new, a.nonexistent,
     a.createlink, a.createlinktext, a.internal.absent, a.is-invalid-page,
     .wikicreatelink > a, .foswikiNewLink > a

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from linkcheck.core import urls
 from linkcheck.core.facts import SITEMAP_DEPTH, TOOL_DEPTH, Address, Need
+from linkcheck.patterns.parameters import only_name_a_page, parameters_of
 from linkcheck.store.queue import Lane
 
 _LISTING = re.compile(
@@ -31,11 +32,12 @@ def depth_to_count_from(depth: int, is_machinery: bool) -> int:
 
 def lane_of(address: Address, section: str | None) -> int:
     """For an address that is to be read."""
-    is_in_section = bool(section and address.url.startswith(section))
-    if address.is_behind_tools:
+    url, needs = address.url, address.needs
+    is_listing = _LISTING.search(url) and not needs & Need.SITEMAP
+    is_a_view = address.pattern and (needs & (Need.NOFOLLOW | Need.RECURRING) or "?" in url)
+    if address.is_behind_tools or (is_a_view and not is_listing):
         return Lane.VIEW
-    if _LISTING.search(address.url) and not address.needs & Need.SITEMAP:
-        return Lane.SECTION_LISTING if is_in_section else Lane.LISTING
-    if address.pattern and (address.needs & (Need.NOFOLLOW | Need.RECURRING) or "?" in address.url):
-        return Lane.VIEW
-    return Lane.SECTION if is_in_section else Lane.CONTENT
+    is_filtered = "?" in url and not (needs & Need.UNCAPPED or only_name_a_page(parameters_of(url)))
+    if section and url.startswith(section):
+        return Lane.SECTION_LISTING if is_listing or is_filtered else Lane.SECTION
+    return Lane.LISTING if is_listing or is_filtered else Lane.CONTENT

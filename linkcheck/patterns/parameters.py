@@ -10,7 +10,7 @@ IDENTIFIER = re.compile(
 )
 PAGING = re.compile(r"page|paged|pg|seite|start|offset|limit|per_?page|year|month", re.IGNORECASE)
 # An untranslated page is a copy of the original, and says nothing about the next page in that language.
-_EDITION = re.compile(r"l|hl|lang|language|locale|version", re.IGNORECASE)
+_EDITION = re.compile(r"l|hl|lang|language|locale", re.IGNORECASE)
 _PAGE_SIZE = re.compile(r"limit|per_?page", re.IGNORECASE)
 _SORTING = re.compile(r"(sort|order)[-_]?(by)?|asc|desc|dir", re.IGNORECASE)
 _CURSOR = re.compile(r"after|before|cursor|\w*from|continue", re.IGNORECASE)
@@ -26,17 +26,18 @@ def only_name_a_page(parameters: Parameters) -> bool:
     """Whether they all choose a page, as `id`, `page` and `lang` do, and none chooses a view of it."""
     chosen = {name: value for name, value in parameters.items() if not _EDITION.fullmatch(name)}
     names = [value for value in chosen.values() if not _is_a_number(value)]
-    return len(names) < 2 and all(IDENTIFIER.fullmatch(name) or _is_a_position(name) for name in chosen)
+    return len(names) < 2 and all(IDENTIFIER.fullmatch(name) or is_a_position(name) for name in chosen)
 
 
 def only_sort(own: Parameters, linked: Parameters) -> bool:
     """Whether a link shows a list in another order, and does not turn its page."""
-    positions = ((name, value) for name, value in linked.items() if _is_a_position(name))
+    positions = ((name, value) for name, value in linked.items() if is_a_position(name))
     turns_the_page = any(value not in ("", "0", "1", own.get(name)) for name, value in positions)
     return any(map(_SORTING.fullmatch, linked)) and not turns_the_page
 
 
-def _is_a_position(name: str) -> bool:
+def is_a_position(name: str) -> bool:
+    """Whether the parameter says where in a list a page is."""
     return bool(PAGING.fullmatch(name)) and not _PAGE_SIZE.fullmatch(name)
 
 
@@ -48,7 +49,7 @@ def is_another_page_of_list(one: Parameters, other: Parameters) -> bool:
     """Whether they differ only in a number or a cursor."""
     changed = {name for name in one | other if one.get(name) != other.get(name)}
     return not all(map(_PAGE_SIZE.fullmatch, changed)) and all(
-        _is_a_position(name) or _CURSOR.fullmatch(name) or _counts_on(name, one, other) for name in changed
+        is_a_position(name) or _CURSOR.fullmatch(name) or _counts_on(name, one, other) for name in changed
     )
 
 

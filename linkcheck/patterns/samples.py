@@ -11,7 +11,7 @@ from linkcheck.extract.document import Document
 from linkcheck.patterns.known_text import KnownText
 from linkcheck.patterns.marks import Canonical, canonical_of, canonical_url
 from linkcheck.patterns.parameters import are_numbers, parameters_of
-from linkcheck.patterns.sampling import Finding
+from linkcheck.patterns.sampling import Finding, Pattern
 from linkcheck.signin.actions import ACTION_PARAMETER
 from linkcheck.signin.login_pages import is_sign_in
 from linkcheck.store.documents import Documents
@@ -25,13 +25,18 @@ class SampleJudge:
         self._text = text
 
     def role_of(
-        self, address: Address, document: Document, lines: list[str] | None, is_noindex: bool, level: int
+        self,
+        address: Address,
+        document: Document,
+        lines: list[str] | None,
+        is_noindex: bool,
+        pattern: Pattern,
     ) -> Role | None:
         """None if it may be content. `is_noindex` is false if the whole site is. `lines` is its text."""
         canonical, parameters = canonical_of(document), parameters_of(address.url)
         is_nofollow = bool(address.needs & Need.NOFOLLOW) and canonical is not Canonical.ITSELF
         is_known = lines is not None and self._text.has_all_but_trifles(document.title, lines)
-        if is_nofollow or is_noindex or (document.is_noindex and level > 1):
+        if is_nofollow or is_noindex or (document.is_noindex and pattern.level > 1):
             signs = (
                 is_nofollow,
                 document.is_noindex,
@@ -39,6 +44,7 @@ class SampleJudge:
                 bool(address.needs & Need.NAMES_A_PAGE),
                 any(map(ACTION_PARAMETER.fullmatch, parameters)),
                 is_known,
+                pattern.has_tools and pattern.level > 1,
             )
             if sum(signs) > 1:
                 return Role.TOOL

@@ -9,7 +9,13 @@ from linkcheck.options import Options
 from linkcheck.patterns.admission import Admission
 from linkcheck.patterns.known_text import KnownText
 from linkcheck.patterns.marks import Canonical, canonical_of
-from linkcheck.patterns.parameters import are_numbers, only_name_a_page, parameters_of, query_shape
+from linkcheck.patterns.parameters import (
+    are_numbers,
+    is_a_position,
+    only_name_a_page,
+    parameters_of,
+    query_shape,
+)
 from linkcheck.patterns.samples import SampleJudge, finding_without_a_page
 from linkcheck.patterns.sampling import Finding, Pattern, Patterns
 from linkcheck.patterns.traps import Traps
@@ -81,8 +87,9 @@ class Survey:
 
         level, has_options = 0, "?" in document.url and not only_name_a_page(parameters_of(document.url))
         if address.pattern and not self._patterns[address.pattern].is_content:
-            level = self._patterns[address.pattern].level
-            checked.role = self._judge.role_of(address, document, checked.lines, is_noindex, level)
+            pattern = self._patterns[address.pattern]
+            level = pattern.level
+            checked.role = self._judge.role_of(address, document, checked.lines, is_noindex, pattern)
         elif is_noindex and has_options:
             checked.role = Role.TOOL
         is_machinery = is_noindex or checked.role is not None
@@ -133,7 +140,7 @@ class Survey:
         if any(self._is_news(each, role, pattern) for each in found.new):
             return Finding.NEW_LINKS
         leads_on = any(view.is_a_step for view in found.new_views.values())
-        is_in_a_series = leads_on and pattern.level == 1 and not pattern.only_sorts
+        is_in_a_series = leads_on and pattern.level == 1 and not self._repeats_a_list(address.url, pattern)
         parameters = parameters_of(address.url)
         is_numbered = bool(parameters) and are_numbers(parameters) and role is not Role.TOOL
         # A list's later pages may link to what nothing else does, though these list only known pages.
@@ -143,6 +150,12 @@ class Survey:
             return Finding.MARKED_STEP if is_in_a_series else Finding.MARKED
         # A series that the site does not mark may be a calendar, whose end is for traps.py to find.
         return Finding.UNMARKED if role is Role.COPY and not is_in_a_series else Finding.NOTHING
+
+    def _repeats_a_list(self, url: str, pattern: Pattern) -> bool:
+        """Whether it only sorts a list that has pages of its own."""
+        path, positions = url.partition("?")[0], filter(is_a_position, parameters_of(url))
+        plain_pages = (f"{path}?{name}={number}" for name in positions for number in (1, 2))
+        return pattern.only_sorts and any(map(self._known.is_linked, plain_pages))
 
     def _is_news(self, linked: Address, role: Role | None, pattern: Pattern) -> bool:
         """Whether a sample's new link counts. A tool's own scripts, counters and help links do not."""

@@ -26,7 +26,7 @@ from linkcheck.store.documents import Targets
 from linkcheck.store.findings import Findings
 from linkcheck.store.store import Store
 from linkcheck.suggestions.suggester import Suggester
-from linkcheck.suggestions.suggestion import leave
+from linkcheck.suggestions.suggestion import Suggestion, leave
 from linkcheck.verdicts import table as verdicts
 from linkcheck.verdicts.anchors import Anchors
 from linkcheck.verdicts.failing import fails
@@ -163,15 +163,22 @@ class ReportBuilder:
             self._changes.date(row, listing)
             self._decide_failure(row, listing)
             row.generated = self._copies.is_generated(address, self._findings.occurrences(url))
-            suggestion = self._suggestions.of(address, decision, row.first_seen or "", self._spelling)
             if row.generated and decision.verdict.broken:
                 row.advice = verdicts.GENERATED_ADVICE
-                if suggestion.basis != "rule":
-                    suggestion = leave("No author has written this link.")
-            row.suggestion = suggestion.as_field()
+            row.suggestion = self._suggestion(row, address, decision).as_field()
             self._replaceable += "url" in row.suggestion and not row.suggestion["guess"]
             self._moves += row.suggestion["action"] == "move"
             self._findings.add_row(listing, row)
+
+    def _suggestion(self, row: Row, address: Address, decision: Decision) -> Suggestion:
+        suggestion = self._suggestions.of(address, decision, row.first_seen or "", self._spelling)
+        if row.generated and decision.verdict and decision.verdict.broken and suggestion.basis != "rule":
+            return leave("No author has written this link.")
+        # A tool's address often ends in the name of the page that it is about.
+        leads_back = any(place["page"] == suggestion.url for place in row.pages)
+        if suggestion.basis == "similar" and (leads_back or address.is_behind_tools):
+            return leave("No new address was found on the site.")
+        return suggestion
 
     def _decide_failure(self, row: Row, listing: Listing) -> None:
         is_new = self._changes.is_news(row, listing)

@@ -186,8 +186,8 @@ class Frontier:
             self._queue.merge_lanes()  # from here on, all is tested nearest first
 
     def refund_page(self) -> None:
-        """For one that proved to be only an error page. It is too late once the limit has been reached."""
-        self.pages_left += bool(self.pages_left)
+        """For one that proved to be only an error page."""
+        self.pages_left += 1
 
     def reading(self, url: str, needs: int, depth: int) -> int:
         """The needs for which a request for this address should fetch the body."""

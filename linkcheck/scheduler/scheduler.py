@@ -159,7 +159,7 @@ class FrontierScheduler(BaseScheduler):
     def _is_too_early_for(self, waiting: Waiting) -> bool:
         """Under a limit, a page waits for those being read that may yet link to ones that come before it."""
         first = min(self._ranks)
-        if waiting.lane > first.lane and self._out_of_turn_left <= 0:
+        if waiting.lane > first.lane and (self._out_of_turn_left <= 0 or waiting.lane == Lane.VIEW):
             return True
         return any(each.lane == waiting.lane and waiting.depth > each.depth + 1 for each in self._ranks)
 

@@ -168,6 +168,9 @@ class Addresses:
     def asked_anonymously(self) -> list[Address]:
         return self._where(f"anonymous OR skip = '{Skip.NEEDS_SIGN_IN}'")
 
+    def over_max_pages(self) -> list[Address]:
+        return self._where(f"skip = '{Skip.MAX_PAGES}'")
+
     def unsafe(self) -> list[Address]:
         return self._where(f"skip = '{Skip.UNSAFE}' AND {_IS_NEEDED}")
 

@@ -33,7 +33,9 @@ def queue_candidates(scan: Scan, judge: Judge, moves: MoveSearch) -> Iterator[No
 
 
 def _is_a_tool_link(address: Address) -> bool:
-    return bool(address.pattern and (address.needs & (Need.NOFOLLOW | Need.NAMES_A_PAGE) or address.is_behind_tools))
+    return bool(
+        address.pattern and (address.needs & (Need.NOFOLLOW | Need.NAMES_A_PAGE) or address.is_behind_tools)
+    )
 
 
 def would_undo_a_verdict(scan: Scan, address: Address, result: Result) -> bool:

@@ -1,5 +1,6 @@
 """Once the frontier is empty, queues the requests that some verdicts still need."""
 
+import math
 from itertools import islice
 
 from linkcheck.core.facts import SITEMAP_DEPTH, Need, Skip
@@ -26,6 +27,11 @@ def queue_follow_ups(scan: Scan, asked: set[tuple[str, int]]) -> bool:
     for page in list(islice(unread_referrers(scan.store, Skip.SAMPLED), _MOST_FORMER_REFERRERS)):
         asked.add((page, Need.PAGE))
         scan.frontier.want(page, Need.PAGE, SITEMAP_DEPTH)  # which takes it out of its pattern
+    if 0 < scan.frontier.pages_left < math.inf:  # error pages may have given their places back late
+        unread = sorted(scan.store.addresses.over_max_pages(), key=lambda each: each.depth)
+        for address in unread[: int(scan.frontier.pages_left)]:
+            asked.add((address.url, Need.PAGE))
+            scan.frontier.queue_again(address)
     return len(asked) > before
 
 

@@ -22,7 +22,7 @@ def test_moved_links_are_resolved_and_no_other_byte_changes(scan, web, project):
     for name in ("docs/intro", "blog/intro"):
         web.serve(f"/{name}/", lambda _, name=name: Serve(MarkdownIt().render(project.read(f"{name}.md"))))
     web.serve("/site.css", lambda _: Serve(project.read("site.css"), type="text/css"))
-    web.serve("/img/logo.png", type="image/png")
+    web.serve("/img/logo.png", body="image", type="image/png")
     for page in ("/about", "/docs/new", "/blog/old"):
         web.page(page)
     moves = {"/a": "/docs/new", "/docs/old": "/docs/new", "/logo.png": "/img/logo.png"}

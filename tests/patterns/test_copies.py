@@ -268,3 +268,41 @@ def test_filters_that_call_themselves_canonical_are_variants(web, scan):
 
     assert scan().ending == (False, "max_variants")
     assert len(web.visits) < 25
+
+
+def test_a_wikis_tools_cost_little_though_they_link_to_each_other(web, scan):
+    def tools(name):
+        return [f"/w?title={name}&action={action}" for action in ("history", "info")] + [f"/Links/{name}"]
+
+    def answer(path, query):
+        name = query.get("title") or path.rpartition("/")[2]
+        if path == "/":
+            return page("Home", "", "/Changes", *(f"/wiki/{word(n)}" for n in POSTS))
+        if path == "/Changes":
+            diffs = (f"/w?title={word(n)}&curid={n}&diff={k}" for n in POSTS for k in range(5))
+            return page("Changes", "", *diffs, head=NOINDEX)
+        if path.startswith("/wiki/"):
+            return page(name, prose(POSTS[[word(n) for n in POSTS].index(name)]), *tools(name))
+        revisions = [f"/w?title={name}&oldid={k}" for k in range(5)]
+        sizes = [f"/w?title={name}&action=history&limit={k}" for k in (20, 50, 500)]
+        return (
+            page(f"About {name}", "", *tools(name), *revisions, *sizes, head=NOINDEX)
+            if name[0] == "w"
+            else None
+        )
+
+    application(web, answer)
+
+    assert scan(profile="full").ending == (True, None)
+    assert len(web.visits) < len(POSTS) + 45  # of over 500
+
+
+def test_each_download_behind_a_tool_link_is_checked(web, scan):
+    def download(n):
+        return moved(f"/files/{n}.pdf", 302)
+
+    blog(web, lambda path: nofollow(f"{path}?download=1"), download)
+    for n in POSTS[:-1]:
+        web.serve(f"/files/{n}.pdf", body="%PDF", type="application/pdf")
+
+    assert scan(profile="full").reasons[web.url(f"/posts/{word(POSTS[-1])}/?download=1")] == "not_found"

@@ -108,3 +108,11 @@ def test_unchanged_pages_are_no_trap_in_a_rescan(web, scan):
     scan(profile="full", max_trap_pages="none")
 
     assert scan(profile="full", max_trap_pages=20).ending == (True, None)
+
+
+def test_a_chain_of_photos_is_no_trap(web, scan):
+    for n in range(50):
+        web.page(f"/photo/{n}", *[f"/photo/{n + 1}"] * (n < 49), html=f'<img src="/photo/{n}.jpg">')
+    web.page("/", "/photo/0")
+
+    assert len(scan(profile="full", max_trap_pages=10).rows) == 50
