@@ -85,6 +85,7 @@ class Scan:
             options.inspect,
             trust=Trust(options.trust),
             rules=rules,
+            staging=options.staging,
         )
         self.robots = RobotsFiles()
         self.store = Store(options.out, options.start.url, options.mode, options.resume)

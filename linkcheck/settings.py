@@ -29,6 +29,8 @@ SCAN_COMPONENTS: dict[str, Any] = {
     # The members of those two groups, likewise.
     "AFTER_LAST_TRY_MIDDLEWARES": [
         "linkcheck.middlewares.redirects.Redirects",
+        "linkcheck.subresources.hotlinking.Hotlinking",
+        "linkcheck.bot_walls.stalling.StallingCdn",
         "linkcheck.middlewares.network_outage.NetworkOutage",
     ],
     "EACH_TRY_MIDDLEWARES": [
@@ -60,7 +62,7 @@ SCAN_COMPONENTS: dict[str, Any] = {
         "linkcheck.extensions.parsers.EarlyParser": 0,
         "linkcheck.rendering.extension.Browser": 0,
         "scrapy.extensions.closespider.CloseSpider": 0,
-        "scrapy.extensions.corestats.CoreStats": 0,
+        "linkcheck.extensions.stats.FastCoreStats": 0,
         "scrapy.extensions.logcount.LogCount": 0,
         "scrapy.extensions.logstats.LogStats": 0,
         "scrapy.extensions.memdebug.MemoryDebugger": 0,

@@ -14,6 +14,6 @@ class BotWalls(ExchangeMiddleware):
     async def process_exchange(self, request: Request, state: RequestState, exchange: Exchange) -> None:
         result = exchange.result
         page = exchange.body if exchange.body and content.is_html(result.content_type) else b""
-        if wall := wall_in(exchange.headers, page, result.location):
+        if wall := wall_in(exchange.headers, exchange.header_values("Set-Cookie"), page, result.location):
             result.fault, result.detail, result.location = Fault.BOT_WALL, wall, None
             exchange.body_format = None

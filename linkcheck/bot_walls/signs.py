@@ -11,6 +11,11 @@ _HEADERS = {
     b"sg-captcha": "SiteGround",
     b"x-sucuri-block": "Sucuri",
 }
+# A challenge sets these, also in its answer to a HEAD.
+_COOKIES = {
+    "Anubis": re.compile(r"[^=]*(anubis-cookie-test|-cookie-verification)[^=]*=[^;\s]"),
+    "Fastly": re.compile(r"_fs_ch_st_[^=]*=[^;\s]"),
+}
 # Each mark is markup, not text, so that an article about a wall is not taken for one.
 _MARKUP = {
     "Cloudflare": rb"<script[^<]*window\._cf_chl_opt|<title>Attention Required! \| Cloudflare"
@@ -36,10 +41,15 @@ _CAPTCHA_ADDRESS = re.compile(
 )
 
 
-def wall_in(header_names: Iterable[bytes], body: bytes, location: str | None) -> str | None:
+def wall_in(
+    header_names: Iterable[bytes], cookies: Iterable[str], body: bytes, location: str | None
+) -> str | None:
     """The name of the bot wall that sent this response, if any."""
     for header in header_names:
         if name := _HEADERS.get(header.lower()):
+            return name
+    for cookie in cookies:
+        if name := next((name for name, pattern in _COOKIES.items() if pattern.match(cookie)), None):
             return name
     if location and _CAPTCHA_ADDRESS.search(location):
         return "a captcha"

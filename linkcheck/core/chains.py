@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from linkcheck.core.facts import Fault, Hop, Result
 
-MAX_HOPS = 5
+MAX_HOPS = 20  # as in browsers
+MANY_HOPS = 5  # more are reported, even if they end well
 REDIRECT_STATUSES = frozenset({300, 301, 302, 303, 307, 308})
 _PERMANENT = frozenset({301, 308})
 

@@ -36,6 +36,8 @@ class Fault(StrEnum):
     UNDECODABLE = "undecodable"
     UNEXPECTED = "unexpected"
     BOT_WALL = "bot_wall"
+    MIXED_CONTENT = "mixed_content"  # not requested, because no browser would
+    HOTLINKING = "hotlinking"  # it works only without the site's Referer
     UNWRITTEN = "unwritten"  # not requested, because a wiki marks the link as one to a missing page
     SIGN_IN_REQUIRED = "sign_in_required"  # its text says so, though its status is a success
     HOST_CLOSED = "host_closed"  # not requested, because the host told us to back off
@@ -142,10 +144,22 @@ class Need:
     UNWRITTEN: Final = 1 << 23  # a wiki marks it as a page that nobody has written
     RECURRING: Final = 1 << 25  # several pages have a link of its pattern
 
+    # How browsers treat it as a subresource.
+    SCRIPT: Final = 1 << 29
+    EXACT_TYPE: Final = 1 << 30  # a module or a stylesheet, which is refused under another Content-Type
+    BLOCKED: Final = 1 << 31  # as mixed content
+    UPGRADED: Final = 1 << 32  # mixed content that is requested over https instead
+    OWN_REFERER: Final = 1 << 33  # it is sent a Referer if it is on the site
+    REFERER: Final = 1 << 34  # and if it is not
+    EMBEDDED: Final = 1 << 35  # in a frame
+
     FORMER_REFERRER: Final = 1 << 24  # read only to see whether it still has a link of an earlier scan
 
     MARKUP: Final = PAGE | ANCHORS | TEXT
     BODY: Final = MARKUP | STYLESHEET | SITEMAP | RAW | BROWSER | SNIFF
+    MIXED: Final = BLOCKED | UPGRADED
+    ANY_REFERER: Final = OWN_REFERER | REFERER
+    HOW_LOADED: Final = IMAGE | SCRIPT | ANY_REFERER  # what decides a request's headers, or which are kept
     UNLINKED: Final = UNCAPPED | SAFE  # for requests that no link asks for, such as probes
 
 
@@ -175,6 +189,7 @@ class Result:
     anonymous: bool = False  # the scan has credentials for its origin, and did not send them
     sniffed: Sniffed | None = None  # if any of the body was read
     has_no_length: bool = False  # its Content-Length is 0, which for a HEAD proves nothing
+    nosniff: bool = False  # it tells browsers to go by its Content-Type alone
 
     @property
     def works(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from linkcheck.core import urls
 from linkcheck.core.facts import Need, Skip
+from linkcheck.core.staging import Staging
 from linkcheck.signin import tokens
 from linkcheck.signin.actions import signs_out
 from linkcheck.signin.credentials import Credentials
@@ -26,6 +27,7 @@ class Scope:
     inspect: bool = False
     trust: Trust = field(default_factory=Trust)
     rules: Rules = field(default_factory=Rules)
+    staging: Staging | None = None
     # Where the start URL redirected to, and the URL prefix of the whole site. Until they are known, every URL
     # counts as the site's own.
     start_page: str | None = None

@@ -1,5 +1,6 @@
 """Scrapy's signals, without the cost of those that nothing receives."""
 
+from collections.abc import Callable
 from typing import Any
 
 from pydispatch import dispatcher
@@ -21,7 +22,13 @@ def has_receivers(sender: object, signal: object) -> bool:
 class FastSignalManager(SignalManager):
     """A request sends six signals, and to look for their receivers would take 4% of a fast scan."""
 
+    def __init__(self, sender: object) -> None:
+        super().__init__(sender)
+        self.counters: dict[object, Callable[[], None]] = {}  # by signal: called without the dispatcher
+
     def send_catch_log(self, signal: object, **kwargs: Any) -> list[Any]:
+        if count := self.counters.get(signal):
+            count()
         if has_receivers(kwargs.get("sender", self.sender), signal):
             return super().send_catch_log(signal, **kwargs)
         return []

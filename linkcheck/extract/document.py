@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from linkcheck.core import urls
@@ -31,21 +32,51 @@ class Source(NamedTuple):
     is_canonical: bool = False
     is_button: bool = False  # its markup marks it as a control, not as navigation
     is_unwritten: bool = False  # a wiki marks it as a link to a page that does not exist yet
+    exact_type: bool = False  # browsers refuse it under another Content-Type
+    referrer_policy: str = ""
+    mixed: int = 0  # Need.BLOCKED or Need.UPGRADED, for an http address on an https page
+
+    @property
+    def is_subresource(self) -> bool:
+        """Whether a browser loads it with the page."""
+        if self.kind is Kind.FILE:
+            return self.element in ("object", "embed")
+        return self.kind is not Kind.PAGE and self.element != "meta" and self.attribute != "loc"
 
     @property
     def needs(self) -> int:
-        needs = Need.LINKED if self.acts else Need.LINKED | Need.SAFE
-        if self.is_unwritten:
-            return Need.LINKED | Need.PAGE | Need.UNWRITTEN
-        if self.kind in (Kind.PAGE, Kind.FRAME):
-            return needs | Need.PAGE | (Need.UNCAPPED if self.listed else 0)
-        if self.kind is Kind.STYLESHEET:
-            needs |= Need.STYLESHEET
-        if self.kind is not Kind.FILE:
-            needs |= Need.RESOURCE
-        if self.kind is Kind.IMAGE and self.element != "use":  # which takes any XML
-            needs |= Need.IMAGE
-        return needs | Need.UNCAPPED | (Need.SITEMAP if self.listed else 0)
+        return _needs_of(self)
+
+
+_NEEDS_BY_KIND = {
+    Kind.PAGE: Need.PAGE,
+    Kind.FRAME: Need.PAGE | Need.EMBEDDED,
+    Kind.FILE: Need.UNCAPPED,
+    Kind.IMAGE: Need.UNCAPPED | Need.RESOURCE | Need.IMAGE,
+    Kind.STYLESHEET: Need.UNCAPPED | Need.RESOURCE | Need.STYLESHEET,
+    Kind.SCRIPT: Need.UNCAPPED | Need.RESOURCE | Need.SCRIPT,
+    Kind.FONT: Need.UNCAPPED | Need.RESOURCE,
+    Kind.MEDIA: Need.UNCAPPED | Need.RESOURCE,
+}
+_REFERER_BY_POLICY = {"no-referrer": 0, "same-origin": Need.OWN_REFERER}
+
+
+@lru_cache(maxsize=1024)
+def _needs_of(source: Source) -> int:
+    needs = Need.LINKED | _NEEDS_BY_KIND[source.kind] | source.mixed
+    if source.is_unwritten:
+        return needs | Need.UNWRITTEN
+    if not (source.acts or source.mixed):
+        needs |= Need.SAFE
+    if source.listed:
+        needs |= Need.UNCAPPED if needs & Need.PAGE else Need.SITEMAP
+    if source.element == "use":  # it takes any XML
+        needs &= ~Need.IMAGE
+    if source.exact_type:
+        needs |= Need.EXACT_TYPE
+    if source.is_subresource:
+        needs |= _REFERER_BY_POLICY.get(source.referrer_policy, Need.ANY_REFERER)
+    return needs
 
 
 ANCHOR = Source("a", "href", Kind.PAGE)
@@ -76,6 +107,10 @@ class Document:
     says_not_found: bool = False  # in its title or heading
     demands_sign_in: bool = False  # in place of the page's content
     is_noindex: bool = False
+    # What its markup tells browsers about its subresources.
+    is_in_quirks_mode: bool = False
+    referrer_policy: str = ""
+    security_policy: str = ""
     hide: Callable[[str], str] = str  # replaces the user's secrets
     _addresses: dict[Source, list[str | None]] = field(default_factory=dict)
 
@@ -85,6 +120,17 @@ class Document:
             self.links[source] = Links([], [])
         self.links[source].raws.append(raw)
         self.links[source].texts.append(self.cut(text, MAX_UNTIDY_TEXT))
+
+    def move(self, source: Source, to: Source, wanted: Callable[[str | None], bool]) -> None:
+        """Gives another source to the links whose address `wanted` accepts."""
+        found = list(zip(*self.links[source], self.addresses(source), strict=True))
+        del self.links[source], self._addresses[source]
+        for raw, text, url in found:
+            new_source = to if wanted(url) else source
+            resolved = self.addresses(new_source) if new_source in self.links else []
+            self.add(new_source, raw, text)
+            self._addresses[new_source] = resolved
+            resolved.append(url)
 
     def cut(self, text: str, length: int) -> str:
         """Truncates text. Secrets are hidden first, since half a secret could no longer be found."""

@@ -65,6 +65,9 @@ _UNWRITTEN_HINTS = (
     "internal absent",
 )
 _NOINDEX = "meta[name=robots i]:is([content*=noindex i], [content=none i])"
+_POLICIES = "meta:is([name=referrer i], [http-equiv=content-security-policy i])"
+# The older doctypes give quirks mode, unless they are strict or name their DTD's address.
+_STANDARD_DOCTYPE = re.compile(rb'<!doctype\s+html\s*(?:>|system|[^>]*(?:xhtml|4\.01//|4\.01[^>]*"http))')
 _ASKS_FIRST = re.compile(r"confirm\w*\s*\(", re.IGNORECASE)
 
 Root = LexborHTMLParser | LexborNode
@@ -81,6 +84,9 @@ class _Markup:
         except SelectolaxError:  # it accepts any markup, so only memory can have run out
             raise MemoryError from None
         self._source = encoded.lower()
+
+    def has_standard_doctype(self) -> bool:
+        return bool(_STANDARD_DOCTYPE.search(self._source, 0, 4096))
 
     def mentions(self, name: str) -> bool:
         return name.encode() in self._source
@@ -104,6 +110,7 @@ def read_html(
         document.base = _base(tree, url, encoding) if markup.mentions("<base") else url
         _add_links(document, markup, signed_in=hide is not None)
         document.is_noindex = bool(tree.head and tree.head.css_first(_NOINDEX))
+        _read_policies(document, markup)
         heading = tree.css_first("h1") if markup.mentions("<h1") else None
         heading_text = heading.text()[:200] if heading else ""
         document.says_not_found = says_not_found(f"{document.title} {heading_text}")
@@ -114,6 +121,16 @@ def read_html(
     if needs & Need.TEXT or document.says_not_found or asks_for_a_password:
         document.text = page_text(tree, text, document.title, document.hide)  # last: it modifies the tree
     return document
+
+
+def _read_policies(document: Document, markup: _Markup) -> None:
+    document.is_in_quirks_mode = not markup.has_standard_doctype()
+    for meta in markup.tree.head.css(_POLICIES) if markup.tree.head else ():
+        value = meta.attrs.get("content") or ""
+        if "http-equiv" in meta.attrs:
+            document.security_policy += f";{value}"
+        else:
+            document.referrer_policy = value.strip().lower()
 
 
 def _base(tree: LexborHTMLParser, url: str, encoding: str) -> str:
@@ -206,8 +223,17 @@ def _add_element(document: Document, node: LexborNode) -> None:
     parent = (node.parent and node.parent.tag) or "" if element == "source" else ""
     relations = (attributes.get("rel") or "").lower() if element == "link" else ""
     for name, kind, raw in elements.references(element, attributes, parent):
+        is_a_module = (
+            "modulepreload" in relations or (attributes.get("type") or "").strip().lower() == "module"
+        )
         source = Source(
-            element, name, kind, is_icon="icon" in relations, is_canonical="canonical" in relations
+            element,
+            name,
+            kind,
+            is_icon="icon" in relations,
+            is_canonical="canonical" in relations,
+            exact_type=is_a_module,
+            referrer_policy=(attributes.get("referrerpolicy") or "").lower()[:40],
         )
         document.add(source, raw, attributes.get("alt") or attributes.get("title") or "")
 

@@ -64,7 +64,7 @@ def _move(row: Row, summary: Summary) -> Move | None:
     if not (row.internal and suggestion and suggestion["action"] == "move"):
         return None
     # A page that only lacks an anchor is live, and no server is ever asked for an invalid address.
-    if "#" in row.url or row.reason == "invalid_url":
+    if "#" in row.url or row.reason in ("invalid_url", "mixed_content"):
         return None
     new_url, mark, fragment = suggestion["url"].partition("#")
     try:

@@ -18,6 +18,7 @@ from linkcheck.middlewares.base import ExchangeMiddleware
 from linkcheck.scheduler.frontier import passed_on
 from linkcheck.signin import tokens
 from linkcheck.signin.login_pages import is_sign_in
+from linkcheck.subresources.referer import referer_for
 from linkcheck.throttle.pace import http_date
 from linkcheck.transport.cookies import Jar
 from linkcheck.transport.exchange import Exchange
@@ -98,6 +99,7 @@ class Redirects(ExchangeMiddleware):
             visit=state.visit,
             is_control=state.is_control,
             is_foreign=state.is_foreign,
+            referer=state.referer and referer_for(target, needs, self.scope),
             cookies=cookies,
             cookie_chain=chain,
         )

@@ -46,7 +46,7 @@ class Revalidate(ScanMiddleware):
             result = exchange.result
             result.status, result.fault = known.status, None
             result.content_type, result.etag = known.content_type, known.etag
-            result.sniffed = known.sniffed
+            result.sniffed, result.nosniff = known.sniffed, known.nosniff
             exchange.body_format = content.format_of(state.reading, known.content_type)
             exchange.stored_document = scan.documents.of(state.url)
         return response

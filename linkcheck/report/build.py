@@ -183,6 +183,7 @@ class ReportBuilder:
     def _decide_failure(self, row: Row, listing: Listing) -> None:
         is_new = self._changes.is_news(row, listing)
         row.fails = fails(self._options.fail_on, listing, row.certainty or "", row.internal, is_new)
+        row.fails &= not (listing is Listing.CHECK_BY_HAND and row.reason == "redirect_loop")  # it works
         if self._baseline and listing in FOUR_LISTS:
             # With `new` or `never`, what is broken today must still go into the baseline.
             would_fail = row.fails or fails("broken", listing, row.certainty or "", row.internal, is_new)

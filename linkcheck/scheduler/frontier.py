@@ -235,6 +235,8 @@ class Frontier:
             self._addresses.record(address, Result(url, fault=Fault.INVALID_URL))
         elif needs & Need.UNWRITTEN:  # such a link often opens an editor
             self._addresses.record(address, Result(url, fault=Fault.UNWRITTEN))
+        elif needs & Need.MIXED:
+            self._addresses.record(address, Result(url, fault=Fault.MIXED_CONTENT))
         else:
             self._count_link(address)
             self._ask(address)
@@ -268,8 +270,8 @@ class Frontier:
         hops = address.hops + len(result.via) + 1
         if address.needs & Need.GET and result.redirected_head:
             self._ask(address)
-        elif address.needs & Need.SAFE and result.fault is Fault.UNWRITTEN:  # the mark may be out of date
-            self.ask_anew(address)
+        elif address.needs & Need.SAFE and result.fault in (Fault.UNWRITTEN, Fault.MIXED_CONTENT):
+            self.ask_anew(address)  # an ordinary link leads there too
         elif result.location and not result.fault and hops <= MAX_HOPS:
             self.want(result.location, passed_on(address.needs), address.depth, hops)
         elif result.works and result.url != address.url and self._answers_for_itself(result):
@@ -328,4 +330,4 @@ def _top_folder(url: str) -> str:
 def passed_on(needs: int) -> int:
     """What a redirect's target inherits."""
     evidence = Need.NAMED | Need.LOADED | Need.TEXT_LINK | Need.BUTTON
-    return needs & (Need.BODY | Need.UNCAPPED | Need.IMAGE | Need.FORMER_REFERRER | evidence) | Need.SAFE
+    return needs & (Need.BODY | Need.UNCAPPED | Need.HOW_LOADED | Need.FORMER_REFERRER | evidence) | Need.SAFE

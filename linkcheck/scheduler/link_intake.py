@@ -17,6 +17,7 @@ from linkcheck.scheduler.frontier import Frontier
 from linkcheck.signin import tokens, trust
 from linkcheck.signin.actions import names_an_action
 from linkcheck.signin.tokens import Token
+from linkcheck.subresources import mixed_content
 from linkcheck.verdicts import fragments
 
 _MOST_KINDS_SEEN, _MOST_SEEN = 100, 50_000
@@ -122,7 +123,10 @@ class LinkIntake:
         ):
             pattern = self._frontier.pattern_of(url)  # a tool's link makes no address an ordinary one
         address = self._frontier.want(url, needs if found.is_followed else 0, found.depth, pattern=pattern)
-        if self._frontier.last_id != last_id and address.id > last_id:
+        if source.mixed and found.is_followed:
+            secure = mixed_content.https_form(url, self._staging)
+            self._frontier.want(secure, mixed_content.needs_of_https_form(needs), found.depth)
+        if address.id > last_id > 0:
             found.new.append(address)
             if view:
                 found.new_views[url] = view
@@ -183,7 +187,7 @@ class LinkIntake:
 
     def _addresses(self, document: Document, source: Source) -> list[str | None]:
         linked, staging = document.addresses(source), self._staging
-        return [url and staging.on_copy(url) for url in linked] if staging else linked
+        return [url and staging.on_copy(url) for url in linked] if staging and not source.mixed else linked
 
     def _find_tokens(self, url: str, needs: int) -> list[Token]:
         return [] if isinstance(url, Invalid) else self._scope.tokens_in(url, needs)

@@ -9,10 +9,11 @@ from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 from scrapy.utils.misc import build_from_crawler, load_object
 
-from linkcheck.core.facts import Address, Skip
+from linkcheck.core.facts import Address, Need, Skip
 from linkcheck.patterns.admission import Admitted
 from linkcheck.scan import Scan
 from linkcheck.store.queue import Lane, Waiting
+from linkcheck.subresources.referer import referer_for
 from linkcheck.throttle.hosts import Host
 from linkcheck.transport.request_state import RequestState, state_of
 
@@ -179,6 +180,8 @@ class FrontierScheduler(BaseScheduler):
         state.is_new, state.visit, state.address, state.needs = False, visit, address, address.needs
         if not visit.only_tests:
             state.reading = self._frontier.reading(address.url, address.needs, address.depth)
+        if address.needs & Need.ANY_REFERER:
+            state.referer = referer_for(address.url, address.needs, self._scan.scope)
         if (jar := self._scan.sessions.jar) and self._scan.scope.is_own(address.url):
             state.cookies = jar.header_for(address.url)
         return request

@@ -12,7 +12,7 @@ import aiohttp
 from yarl import URL
 
 from linkcheck.core import urls
-from linkcheck.core.chains import MAX_HOPS, REDIRECT_STATUSES
+from linkcheck.core.chains import MANY_HOPS, REDIRECT_STATUSES
 from linkcheck.core.errors import ScanError
 from linkcheck.core.facts import Fault
 from linkcheck.options import OPTIONS, IpRange
@@ -51,7 +51,7 @@ def read(url: str, allowed: list[IpRange]) -> bytes:
         async with _exchange("GET", address, allowed) as reply:
             if (
                 reply.status in REDIRECT_STATUSES
-                and hops < MAX_HOPS
+                and hops < MANY_HOPS
                 and (target := _target_of(reply, address))
             ):
                 return await fetch(target, hops + 1)

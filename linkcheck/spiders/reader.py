@@ -18,6 +18,7 @@ from linkcheck.scheduler.recorder import Checked
 from linkcheck.signin.login_pages import is_sign_in
 from linkcheck.soft404.error_page import Likeness
 from linkcheck.soft404.prober import Soft404Prober
+from linkcheck.subresources.policies import Policies, mark
 from linkcheck.transport.exchange import Exchange
 
 MAX_SITEMAP_LEVELS = 4
@@ -29,13 +30,16 @@ class Reader:
         self._parsers = parsers
         self._scan = scan
         self._prober = prober
+        self._start_pages_policies = Policies()
 
     async def read(self, address: Address, exchange: Exchange, more_links: Iterable[str] = ()) -> Checked:
         result = exchange.result
         if exchange.is_reused:
             return Checked(address, result, exchange.stored_document)
+        if result.works and address.needs & (Need.SCRIPT | Need.STYLESHEET | Need.IMAGE):
+            result.nosniff |= exchange.header("X-Content-Type-Options").lower().startswith("nosniff")
         if exchange.body_format is None:
-            result.has_no_length = exchange.headers.get(b"Content-Length") == b"0"
+            result.has_no_length = exchange.header("Content-Length") == "0"
             return Checked(address, result)
         if exchange.body or not (exchange.truncated or exchange.stored_document):
             result.sniffed = content.sniff(exchange.body)
@@ -56,6 +60,8 @@ class Reader:
             return Checked(address, result)
         if is_page and (cookies := exchange.header_values("Set-Cookie")):
             self._scan.sessions.learn(document, cookies)
+        if not exchange.stored_document:
+            self._mark_subresources(document, exchange, is_page)
         for link in more_links:
             document.add(_FOUND_BY_A_SUBCLASS, link)
         likeness = Likeness.OTHER
@@ -74,6 +80,19 @@ class Reader:
         if not (exchange.stored_document or document.is_noindex):  # which the store does not keep
             result.etag = self._etag_to_store(exchange)
         return Checked(address, result, document, is_page, lines=lines)
+
+    def _mark_subresources(self, document: Document, exchange: Exchange, is_page: bool) -> None:
+        scope = self._scan.scope
+        if is_page:
+            security = exchange.header_values("Content-Security-Policy")
+            policies = Policies.of_page(document, exchange.header("Referrer-Policy"), security)
+            if document.url == scope.start_page:
+                self._start_pages_policies = policies
+        else:  # a stylesheet serves many pages, which are taken to be like the first
+            policies = self._start_pages_policies._replace(
+                referrer=exchange.header("Referrer-Policy").lower()
+            )
+        mark(document, policies, scope.staging)
 
     async def lines_of(self, exchange: Exchange) -> list[str]:
         """The text of a page that has been read without it."""

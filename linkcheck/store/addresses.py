@@ -6,12 +6,14 @@ from collections import Counter
 from collections.abc import Iterator, Set
 from typing import Any
 
+from linkcheck.core import video_hosts
 from linkcheck.core.facts import THROTTLING_STATUSES, Address, Fault, Hop, Need, Result, Role, Skip, Sniffed
 from linkcheck.store.database import from_json
 
+_NEVER_SENT = frozenset({Fault.MIXED_CONTENT, Fault.UNWRITTEN})
 _ADDRESS = "id, addresses.url, needs, depth, hops, pattern"
 _RESULT = """coalesce(answers.url, addresses.url), status, fault, detail, method, location, content_type,
-    duration_ms, read_for, etag, checked_at, via, anonymous, sniffed, has_no_length"""
+    duration_ms, read_for, etag, checked_at, via, anonymous, sniffed, has_no_length, nosniff"""
 _ANSWERED = "addresses JOIN answers ON address = id WHERE scan = ?"
 _LINKED = f"addresses LEFT JOIN answers ON address = id WHERE scan = ? AND needs & {Need.LINKED}"
 # Excludes mere candidates for a suggestion, whose results say nothing about coverage.
@@ -20,8 +22,11 @@ _IS_MACHINERY = f"role != '{Role.NAMED}'"
 _HAS_TEXT = "EXISTS (SELECT 1 FROM texts WHERE texts.address = id)"
 _SUCCEEDED = "coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0)"
 _MAY_BE_OF_WRONG_TYPE = f"""coalesce(needs & {Need.RESOURCE} AND (content_type LIKE '%html%'
+    OR needs & {Need.SCRIPT} AND content_type NOT LIKE '%javascript%'
+    OR needs & {Need.STYLESHEET} AND content_type NOT LIKE 'text/css%'
     OR needs & {Need.IMAGE} AND (content_type NOT LIKE 'image/%' OR has_no_length OR sniffed NOTNULL)), 0)"""
-_IS_DOUBTFUL = f"({_HAS_TEXT} OR {_MAY_BE_OF_WRONG_TYPE})"
+_MAY_BE_A_VIDEO = " OR ".join(f"instr(addresses.url, '{mark}')" for mark in video_hosts.MARKS)
+_IS_DOUBTFUL = f"({_HAS_TEXT} OR {_MAY_BE_OF_WRONG_TYPE} OR needs & {Need.MIXED} OR {_MAY_BE_A_VIDEO})"
 _PLAINLY_WORKS = f"{_SUCCEEDED} AND NOT {_IS_DOUBTFUL}"
 
 
@@ -104,7 +109,7 @@ class Addresses:
 
     def record(self, address: Address, result: Result) -> None:
         self._db.execute(
-            "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 address.id,
                 None if result.url == address.url else result.url,
@@ -122,6 +127,7 @@ class Addresses:
                 result.anonymous,
                 result.sniffed,
                 result.has_no_length,
+                result.nosniff,
             ),
         )
 
@@ -161,8 +167,8 @@ class Addresses:
         return (Address(*row) for row in self._db.execute(query, (self._scan,)))
 
     def doubtful(self) -> list[Address]:
-        """The linked addresses whose success may be false: they redirect, or their text or type is odd."""
-        is_odd = f"location NOTNULL OR via NOTNULL OR {_HAS_TEXT} OR {_SUCCEEDED} AND {_MAY_BE_OF_WRONG_TYPE}"
+        """The linked addresses whose verdict may need more requests, such as those that redirect."""
+        is_odd = f"location NOTNULL OR via NOTNULL OR address NOTNULL AND {_IS_DOUBTFUL}"
         return self._where(f"needs & {Need.LINKED} AND ({is_odd})")
 
     def asked_anonymously(self) -> list[Address]:
@@ -188,7 +194,7 @@ class Addresses:
         return self._answered(f"fault IN ({_listed(faults)}) AND {_IS_NEEDED}")
 
     def answered_without(self, faults: Set[Fault]) -> Iterator[str]:
-        return self._answered(f"coalesce(fault, '') NOT IN ({_listed(faults)})")
+        return self._answered(f"coalesce(fault, '') NOT IN ({_listed(faults | _NEVER_SENT)})")
 
     def _answered(self, condition: str) -> Iterator[str]:
         query = f"SELECT coalesce(answers.url, addresses.url) FROM {_ANSWERED} AND {condition}"

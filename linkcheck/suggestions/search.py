@@ -139,10 +139,9 @@ class MoveSearch:
         """The site's live addresses that have the name of a failing one."""
         addresses, is_own = self._store.addresses, self._scope.is_own
         failing = {each.url for each in addresses.failing() if is_own(each.url)}
-        wanted = {similar.name_of(url) for url in failing}
         live = filter(is_own, addresses.linked_and_working())
         files = (file.url for file in self._folder.files()) if self._folder else ()
-        named = (url for url in chain(live, files) if similar.name_of(url) in wanted)
+        named = similar.with_names_of(failing, chain(live, files))
         return similar.NameIndex(url for url in named if not (url in failing and self._has_a_row(url)))
 
     def _has_a_row(self, url: str) -> bool:

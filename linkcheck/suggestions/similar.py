@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -12,6 +12,7 @@ from linkcheck.soft404.landings import is_home, is_language
 _INDEX = re.compile(r"(/(index|default)\.\w+|/)$", re.IGNORECASE)
 _GAPS = re.compile(r"[\s_+-]+")
 _TOO_COMMON = 20  # a name that so many pages have tells nothing
+_FEW_NAMES = 50
 _MOST_FOLDERS = 8  # to index by; the index grows with the square of this
 _FAMILIES = {
     ending: family
@@ -48,6 +49,16 @@ class _Place(NamedTuple):
 def name_of(url: str) -> Name:
     slug, ending = _split(_plain(_INDEX.sub("", urls.path_of(url)).rpartition("/")[2]))
     return Name(slug, _FAMILIES.get(ending, "page"), url.partition("?")[2])
+
+
+def with_names_of(dead: Set[str], live: Iterable[str]) -> Iterator[str]:
+    """The live URLs that have the name of a dead one."""
+    wanted = {name_of(url) for url in dead}
+    if len(wanted) < _FEW_NAMES:  # a search for a part of each is far quicker than working out every name
+        parts = (max(re.findall(r"[a-z0-9]*", name.slug), key=len) for name in wanted)
+        may_match = re.compile("|".join(["%", *parts]), re.IGNORECASE).search
+        live = filter(may_match, live)
+    return (url for url in live if name_of(url) in wanted)
 
 
 class NameIndex:

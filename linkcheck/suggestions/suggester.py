@@ -23,6 +23,7 @@ class Suggester:
     def __init__(
         self, store: Store, scope: Scope, options: Options, judge: Judge, folder: BuildFolder | None
     ) -> None:
+        self._judge = judge
         self._captures = store.captures if options.archive else None
         own = (scope.root, options.start.url, options.site_url)
         self._own_hosts = {urls.host_of(url) for url in own if url}
@@ -31,6 +32,8 @@ class Suggester:
     def of(self, address: Address, decision: Decision, first_seen: str, spelling: Spelling) -> Suggestion:
         verdict = decision.verdict
         assert verdict
+        if verdict.reason == "mixed_content":
+            return self._https_form(address)
         search = self.moves.search(address, decision)
         if search.found:
             return search.found
@@ -43,6 +46,13 @@ class Suggester:
         else:
             outcome = leave("It is not an address to look up in a public archive.")
         return outcome._replace(evidence=" ".join([*search.remarks, outcome.evidence]))
+
+    def _https_form(self, address: Address) -> Suggestion:
+        secure = self._judge.over_https(address) if address.needs & Need.BLOCKED else None
+        if not secure or secure.not_checked or (secure.verdict and secure.verdict.reason != "redirect"):
+            return leave("No https address was found that works.")
+        url = secure.chain.final_url if secure.chain.permanent else secure.chain.url
+        return Suggestion("move", "The same address works over https.", "https", url)
 
     def is_for_the_archive(self, address: Address) -> bool:
         """Whether the URL may be sent to the archive.

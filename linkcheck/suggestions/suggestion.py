@@ -4,7 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 from linkcheck.verdicts.table import Verdict
 
-Basis = Literal["redirect", "rule", "learned", "similar", "capture", "lookup", "none"]
+Basis = Literal["redirect", "https", "rule", "learned", "similar", "capture", "lookup", "none"]
 _GUESSES = ("similar", "lookup")
 
 
@@ -36,7 +36,9 @@ def is_dead(verdict: Verdict) -> bool:
 
 def _is_about_the_link(verdict: Verdict) -> bool:
     """Whether the fault is in how the link is written or used, and not in its address."""
-    return verdict.reason in ("invalid_url", "missing_fragment", "unwritten") or bool(verdict.only_for)
+    return verdict.reason in ("invalid_url", "missing_fragment", "unwritten", "mixed_content") or bool(
+        verdict.only_for
+    )
 
 
 def may_be_permanently_down(verdict: Verdict) -> bool:

@@ -30,4 +30,5 @@ class Exchange:
         return values[0] if values else ""
 
     def header_values(self, name: str) -> list[str]:
-        return [value.decode(errors="replace") for value in self.headers.getlist(name.title().encode())]
+        values = dict.get(self.headers, name.title().encode())  # its own look-up is slow to miss
+        return [value.decode(errors="replace") for value in values] if values else []

@@ -140,6 +140,8 @@ class HttpHandler(BaseDownloadHandler):
         headers = self._headers.copy()
         if state.needs & Need.IMAGE or (not state.reading and state.url.endswith(_IMAGE_ENDINGS)):
             headers["Accept"] = _ACCEPT_IMAGES
+        if state.referer:
+            headers["Referer"] = state.referer
         for name, values in request.headers.items() if request.headers else ():
             if values:
                 headers[name.decode().title()] = b", ".join(values).decode(errors="replace")

@@ -42,6 +42,7 @@ class RequestState:
     alone: bool = False  # with no other request to its host under way
     fresh_connection: bool = False
     min_timeout: float = 0.0
+    referer: str = ""
     cookies: str = ""
     cookie_chain: "CookieChain | None" = None
 
@@ -50,6 +51,8 @@ class RequestState:
     times_charged: int = 0  # to `max_requests`
     times_sent: int = 0
     head_failed: bool = False
+    referer_was_changed: bool = False
+    denied_with_referer: bool = False
     retries: int = 0
     retries_are_over: bool = False
     rechecks: int = 0

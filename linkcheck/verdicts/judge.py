@@ -1,9 +1,9 @@
 """Derives the verdict on one address from the stored facts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from linkcheck.core.chains import Chain, follow
-from linkcheck.core.facts import NO_CONNECTION, Address, Fault, Need, Skip
+from linkcheck.core.facts import NO_CONNECTION, Address, Fault, Need, Result, Skip
 from linkcheck.core.scope import Scope
 from linkcheck.extract.text import says_not_found
 from linkcheck.signin.login_pages import is_sign_in, leads_to_sign_in
@@ -11,8 +11,9 @@ from linkcheck.signin.trust import admin_area_of
 from linkcheck.soft404.detector import NeededRequest, Soft404Detector
 from linkcheck.soft404.landings import is_home, is_meant_to_redirect
 from linkcheck.store.store import Store
+from linkcheck.subresources import mixed_content, wrong_type
 from linkcheck.verdicts import table as verdicts
-from linkcheck.verdicts import wrong_type
+from linkcheck.verdicts import videos
 from linkcheck.verdicts.table import Verdict
 
 _NOT_CHECKED_REASONS = {
@@ -43,9 +44,41 @@ class Judge:
         self._documents = store.documents
         self._scope = scope
         self._offline = offline
+        self._is_secure = (scope.staging.published if scope.staging else scope.root or "").startswith(
+            "https:"
+        )
         self.detector = Soft404Detector(store, scope)
 
     def decide(self, address: Address) -> Decision:
+        decision = self._decide(address)
+        if not address.needs & Need.MIXED or self._scope.excludes(address.url):
+            return decision
+        is_linked_too = address.needs & Need.SAFE
+        if is_linked_too and (decision.missing or (decision.verdict and decision.verdict.broken)):
+            return decision
+        mixed = self._decide_mixed(address, decision)
+        if not is_linked_too:
+            return mixed
+        return (
+            replace(mixed, verdict=replace(mixed.verdict, only_for=mixed.verdict.only_for or Need.MIXED))
+            if mixed.verdict
+            else decision
+        )
+
+    def _decide_mixed(self, address: Address, over_http: Decision) -> Decision:
+        if address.needs & Need.BLOCKED:
+            only_for = Need.BLOCKED if address.needs & (Need.SAFE | Need.UPGRADED) else 0
+            chain = over_http.chain if over_http.chain.result else follow(address.url, _never_sent)
+            return Decision(chain, over_http.own, replace(verdicts.MIXED_CONTENT, only_for=only_for))
+        secure = self.over_https(address)
+        return replace(secure, own=over_http.own, verdict=mixed_content.verdict_on_upgraded(secure.verdict))
+
+    def over_https(self, address: Address) -> Decision:
+        """The decision on the https form of a mixed address."""
+        url = mixed_content.https_form(address.url, self._scope.staging)
+        return self._decide(replace(address, url=url, needs=mixed_content.needs_of_https_form(address.needs)))
+
+    def _decide(self, address: Address) -> Decision:
         chain = follow(address.url, self._addresses.result_of)
         result = chain.result
         if result and result.fault is Fault.INVALID_URL and not chain.hops:
@@ -72,6 +105,14 @@ class Judge:
     def _verdict(self, address: Address, chain: Chain, own: bool) -> Verdict | NeededRequest | None:
         assert chain.result
         verdict = verdicts.of_result(chain.result)
+        if not (verdict and verdict.broken) and (
+            video := videos.verdict_on(chain, address.needs, self._addresses)
+        ):
+            return None if video is True else video  # a video that plays needs no consent page to be passed
+        if self._is_secure and mixed_content.is_sent_on_to_http(chain, address.needs) and not verdict:
+            return replace(
+                verdicts.SENT_ON_TO_HTTP, only_for=Need.EMBEDDED if address.needs & Need.PAGE else 0
+            )
         # Sign-in pages give bots all kinds of errors. Only one that is gone is gone for people too.
         if leads_to_sign_in(chain) and not (verdict and verdict.reason in ("not_found", "dns")):
             return verdicts.SIGN_IN
@@ -118,3 +159,7 @@ class Judge:
     def _why_not_checked(self, url: str) -> str:
         skip = self._addresses.why_skipped(url)
         return _NOT_CHECKED_REASONS.get(skip, "limit") if skip else "limit"
+
+
+def _never_sent(url: str) -> Result:
+    return Result(url, fault=Fault.MIXED_CONTENT)

@@ -9,7 +9,7 @@ from linkcheck.core.advice import (
     Message,
     Use,
 )
-from linkcheck.core.chains import MAX_HOPS, Chain
+from linkcheck.core.chains import MANY_HOPS, MAX_HOPS, Chain
 from linkcheck.core.facts import Fault, Result
 
 
@@ -53,6 +53,7 @@ OPEN = "Open it in a browser to see whether it works."
 _WAIT = "Try it again later, and replace the link if it stays down."
 _CERTIFICATE = "Browsers warn visitors away. Have the certificate replaced, or link elsewhere."
 _FIX_REDIRECT = "Repair the redirect, or link straight to the right address."
+_USE_HTTPS = "Load it over https, from another host if need be."
 _UNREAD = "The links in it were not checked. Open it in a browser, and check them there."
 
 _FAULTS = {
@@ -108,6 +109,14 @@ _FAULTS = {
     Fault.UNDECODABLE: by_hand("unreadable", "Could not be read ({detail})", _UNREAD),
     Fault.UNEXPECTED: by_hand("connection", "The scan could not complete the request ({detail})", OPEN),
     Fault.BOT_WALL: by_hand("blocked", "A bot wall stopped the scan ({detail})", OPEN),
+    Fault.MIXED_CONTENT: confirmed(
+        "mixed_content", "Browsers block it, as it is loaded over http on an https page", _USE_HTTPS
+    ),
+    Fault.HOTLINKING: confirmed(
+        "hotlinking",
+        "Its host refuses to serve it to this site's pages (403)",
+        "Use a copy that you may host, or remove it.",
+    ),
     Fault.UNWRITTEN: probable(
         "unwritten",
         "The wiki marks it as a page that has not been written",
@@ -132,6 +141,7 @@ _STATUSES = {
     418: _BLOCKED,
     429: by_hand("rate_limited", "The server limits the scan's rate (429)", OPEN),
     430: _BLOCKED,  # Shopify's
+    **dict.fromkeys((400, 402, 406, 412, 421, 426), _BLOCKED),  # how Facebook, X and others turn scripts away
     451: _BLOCKED,
 }
 _HTTP_ERROR = probable(
@@ -169,6 +179,24 @@ NOT_AN_IMAGE = probable(
     "wrong_type",
     "Answers with something that browsers do not show as an image ({media_type})",
     "Correct the address. If it is an SVG, have it served as image/svg+xml.",
+)
+REFUSED_TYPE = confirmed(
+    "wrong_type",
+    "Browsers refuse it for its type ({media_type})",
+    "Have it served with the right Content-Type.",
+)
+MIXED_CONTENT = _FAULTS[Fault.MIXED_CONTENT]
+FAILS_OVER_HTTPS = probable(
+    "mixed_content", "Browsers load it over https, where it fails. {cause}", _USE_HTTPS
+)
+SENT_ON_TO_HTTP = confirmed("mixed_content", "Browsers block it, as it redirects to http", _USE_HTTPS)
+VIDEO_REMOVED = probable("not_found", "The video is no longer on {host}", REPLACE)
+VIDEO_NOT_EMBEDDABLE = by_hand("blocked", "The video's owner seems to forbid embedding it", OPEN)
+VIDEO_UNCLEAR = by_hand("blocked", "{host} did not say whether the video exists. It may be private", OPEN)
+LONG_CHAIN = by_hand(
+    "redirect_loop",
+    "Works, but only after {hops} redirects",
+    "Link to a later address, if there is a lasting one.",
 )
 UNWRITTEN = _FAULTS[Fault.UNWRITTEN]
 GENERATED_ADVICE = (
@@ -208,6 +236,8 @@ def of_result(result: Result) -> Verdict | None:
 
 def of_redirect(chain: Chain, own: bool) -> Verdict | None:
     """The verdict, if any, on a redirect chain that ends in success."""
+    if len(chain.hops) > MANY_HOPS:
+        return LONG_CHAIN.about(hops=len(chain.hops))
     if not chain.moved:
         return None
     if own:

@@ -7,6 +7,8 @@ _real = socket.getaddrinfo
 
 def _getaddrinfo(host, port, *rest, **named):
     name = host.decode() if isinstance(host, bytes) else host or ""
+    if name == "behind-a-cdn.test" and named.get("flags") == socket.AI_CANONNAME:
+        return [(socket.AF_INET, socket.SOCK_STREAM, 0, "e1.a.akamaiedge.net", ("127.0.0.1", 0))]
     if name.endswith("servfail.test"):
         raise socket.gaierror(socket.EAI_AGAIN, "Temporary failure in name resolution")
     if name.endswith(".test") and not name.endswith("unregistered.test"):

@@ -3,6 +3,7 @@
 Browsers go by an image's bytes, so the headers only raise a suspicion, and a GET settles it.
 """
 
+import re
 from dataclasses import replace
 
 from linkcheck.core import content, urls
@@ -14,24 +15,46 @@ from linkcheck.verdicts import table as verdicts
 from linkcheck.verdicts.table import Verdict
 
 _SVG = "image/svg+xml"
+_JAVASCRIPT = re.compile(
+    r"(text|application)/(x-)?(java|ecma)script|text/(javascript1\.[0-5]|jscript|livescript)"
+)
 
 
 def verdict_on(chain: Chain, needs: int, addresses: Addresses) -> Verdict | NeededRequest | None:
     """For a chain that ends in success. `needs` are those of the linked address."""
     result = chain.result
     assert result
-    if not (needs & Need.RESOURCE and _is_suspect(result, needs)):
+    if not (needs & Need.RESOURCE and (_is_suspect(result, needs) or _is_refused(result, needs))):
         return None
     if not (result.sniffed or result.read_for & Need.SNIFF):
         direct = addresses.result_of(chain.final_url)
         if not (direct and direct.works and (direct.sniffed or direct.read_for & Need.SNIFF)):
             needs_cookies = direct and not direct.works
             return NeededRequest(
-                chain.url if needs_cookies else chain.final_url, Need.SNIFF | needs & Need.IMAGE
+                chain.url if needs_cookies else chain.final_url, Need.SNIFF | needs & Need.HOW_LOADED
             )
         result = direct
     verdict = _by_first_bytes(chain.url, result, needs)
+    if not verdict and _is_refused(result, needs):
+        verdict = verdicts.REFUSED_TYPE.about(media_type=content.media_type(result.content_type) or "no type")
+        if needs & Need.EXACT_TYPE and not result.nosniff:  # a page in quirks mode may load it all the same
+            return replace(verdict, only_for=Need.EXACT_TYPE)
     return replace(verdict, only_for=Need.RESOURCE) if verdict and needs & Need.PAGE else verdict
+
+
+def _is_refused(result: Result, needs: int) -> bool:
+    """Whether browsers refuse it for its Content-Type, whatever its bytes are."""
+    media_type = content.media_type(result.content_type)
+    is_strict = needs & Need.EXACT_TYPE or result.nosniff
+    if result.status == 204:
+        return False
+    if needs & Need.SCRIPT:
+        is_media = media_type.startswith(("image/", "audio/", "video/", "text/csv"))
+        return is_media or bool(is_strict and not _JAVASCRIPT.fullmatch(media_type))
+    if needs & Need.STYLESHEET:
+        is_untyped = media_type in ("", "application/x-unknown-content-type") and not result.nosniff
+        return bool(is_strict) and media_type != "text/css" and not is_untyped
+    return False
 
 
 def _is_suspect(result: Result, needs: int) -> bool:
