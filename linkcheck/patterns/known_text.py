@@ -15,22 +15,27 @@ class KnownText:
 
     def __init__(self) -> None:
         self._lines: set[int] = set()
+        self._lines_of_content: set[int] = set()
         self._words: set[int] = set()
         self._phrases: set[int] = set()
 
-    def learn(self, lines: list[str], labels: Iterable[str]) -> None:
+    def learn(self, lines: list[str], labels: Iterable[str], is_content: bool = True) -> None:
         """`labels` are its title and the texts of its links."""
         unknown = self._unknown(lines)
         for known, more in (
             (self._phrases, _phrases_in(unknown)),
             (self._words, _words_in([*unknown, *labels])),
             (self._lines, map(hash, unknown)),
+            (self._lines_of_content, map(hash, lines if is_content else ())),
         ):
             if len(known) < _MOST_KEPT:
                 known.update(more)
 
     def has_all(self, lines: list[str]) -> bool:
         return not self._unknown(lines)
+
+    def is_all_from_content(self, lines: list[str]) -> bool:
+        return self._lines_of_content.issuperset(map(hash, lines))
 
     def has_all_but_trifles(self, title: str, lines: list[str]) -> bool:
         """Whether only numbers and a few words are new."""

@@ -24,7 +24,7 @@ class Finding(Enum):
     MARKED_STEP = auto()  # the same, in a series whose later pages may bring more
 
 
-_WEIGHTS = {Finding.MARKED: _PROOF / 3, Finding.UNMARKED: _PROOF / 10, Finding.MARKED_STEP: _PROOF / 24}
+_WEIGHTS = {Finding.MARKED: _PROOF / 3, Finding.UNMARKED: _PROOF / 10, Finding.MARKED_STEP: _PROOF / 100}
 
 
 @dataclass(slots=True)
@@ -32,10 +32,12 @@ class Pattern:
     level: int = 1
     needs_original: bool = False
     only_sorts: bool = True  # every link into it from outside does
+    is_of_permalinks: bool = False
     has_tools: bool = False
     addresses: int = 0
     content: int = 0
     weight: float = 0  # of the samples since the last that brought something
+    pages: set[int] = field(default_factory=set)  # that were the first to link to one of its addresses
     in_flight: set[str] = field(default_factory=set)
     targets: set[int] = field(default_factory=set)  # of its samples' links
 
@@ -59,11 +61,11 @@ class Pattern:
         proof = _WEIGHTS[Finding.MARKED] if self.level == 2 else _PROOF
         return proof + _PROOF * self.content - self.weight
 
-    def lists_more(self, targets: set[int]) -> bool:
-        """Whether a sample links to something that the earlier ones did not."""
-        is_different = bool(self.targets) and not targets <= self.targets
+    def count_other_links(self, targets: set[int]) -> int:
+        """How many addresses a sample links to that the earlier ones did not. None count for the first."""
+        other = len(targets - self.targets) if self.targets else 0
         self.targets |= targets
-        return is_different
+        return other
 
     def note(self, finding: Finding, is_a_spot_check: bool = False) -> None:
         if finding is Finding.CONTENT and is_a_spot_check:  # the first samples were not typical
@@ -78,6 +80,7 @@ class Patterns(defaultdict[str, Pattern]):
     def __init__(self) -> None:
         super().__init__(Pattern)
         self.query_views = 0
+        self.originals: dict[str, int] = {}  # for a permalink, the signature of the page that it is on
         self.spot_checks: set[str] = set()
         self.comparable: set[str] = set()  # views whose page's text is known
 
@@ -88,6 +91,7 @@ class Patterns(defaultdict[str, Pattern]):
         pattern.level = min(pattern.level, view.level) if pattern.addresses else view.level
         pattern.needs_original |= view.needs_original
         pattern.only_sorts &= view.only_sorts or view.is_a_step
+        pattern.is_of_permalinks |= bool(view.duplicate_of)
         pattern.addresses += 1
         number = pattern.addresses
         is_spot_check = number >= _FIRST_SPOT_CHECK and number.bit_count() == 1
@@ -98,6 +102,8 @@ class Patterns(defaultdict[str, Pattern]):
         if pattern.is_content or not (is_early or is_spot_check or (has_its_pages_text and "?" in url)):
             return False
         self.comparable.add(url)
+        if view.duplicate_of:
+            self.originals[url] = view.duplicate_of
         return not has_its_pages_text
 
     def restore_closed(self, name: str) -> None:

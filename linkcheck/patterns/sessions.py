@@ -1,66 +1,74 @@
 """Takes session ids out of the site's addresses, and keeps the cookie that makes a server leave them out."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
 from datetime import UTC, datetime
 
+from linkcheck.core.session_ids import ASP_NET, WELL_KNOWN, pattern_for, without_session_id
 from linkcheck.extract.document import Document
-from linkcheck.signin.tokens import HIDDEN, PARAMETER, looks_random
+from linkcheck.signin.tokens import PARAMETER, looks_random
 from linkcheck.transport.cookies import Jar
 
-_WELL_KNOWN = ("jsessionid", "phpsessid", "zenid", "oscsid")
 _SESSION = re.compile(r"sess|sid$")
+_GUARDS_ACTIONS = re.compile(r"csrf|xsrf|token|nonce|key")
+_FIRST_PAGES = 10  # that are searched for an id even if they set no cookie
+_MANY_LINKS = 3
 
 
 class Sessions:
     def __init__(self, keeps_cookies: bool) -> None:
         """A signed-in scan keeps none, as it has the user's session."""
         self._keeps_cookies = keeps_cookies
-        self._names: set[str] = set(_WELL_KNOWN)
-        self._id = _id_pattern(self._names)
+        self._names = set(WELL_KNOWN)
+        self._id = pattern_for(self._names)
+        self._pages = 0
         self.jar: Jar | None = None
 
     def learn(self, document: Document, set_cookies: list[str]) -> None:
-        """Notices a parameter that has the name or the value of a cookie that came with the page."""
-        if not self._keeps_cookies:
+        """Notices the parameters of a page's links that hold a session id."""
+        self._pages += 1
+        if not set_cookies and self._pages > _FIRST_PAGES:
             return
-        written = "#".join(raw for links in document.links.values() for raw in links.raws if "=" in raw)
-        names = {
-            name.lower()
-            for name, value in set(PARAMETER.findall(written))
-            if _is_a_session_id(name.lower(), value.partition("?")[0], set_cookies, document.url)
+        written = {
+            raw.partition("#")[0] for links in document.links.values() for raw in links.raws if "=" in raw
         }
-        if names:
+        pairs = Counter(
+            (name.lower(), value.partition("?")[0])
+            for raw in written
+            for name, value in PARAMETER.findall(raw)
+        )
+        cookies = [line.partition(";")[0].strip().partition("=")[::2] for line in set_cookies]
+        # A parameter or a cookie may also hold the id of the page itself.
+        names = {
+            name
+            for (name, value), links in pairs.items()
+            if name in WELL_KNOWN
+            or (value not in document.url and _is_a_session_id(name, value, links, cookies))
+        }
+        if names - self._names:
             self._names |= names
-            self._id = _id_pattern(self._names)
+            self._id = pattern_for(self._names)
+        for line in set_cookies if names and self._keeps_cookies else ():
             self.jar = self.jar or Jar()
-            for line in set_cookies:
-                self.jar.keep(document.url, line, datetime.now(UTC))
+            self.jar.keep(document.url, line, datetime.now(UTC))
 
     def are_in(self, text: str) -> bool:
-        return "=" in text and any(f"{name}=" in text.lower() for name in self._names)
+        if "=" not in text and "(" not in text:
+            return False
+        text = text.lower()
+        return ASP_NET in text or any(f"{name}=" in text for name in self._names)
 
     def without_id(self, url: str) -> str:
-        if not (found := self._id.search(url)) or HIDDEN in found[0]:  # the user's own, given in the start
-            return url
-        before, after = url[: found.start()], url[found.end() :]
-        return before + ("?" + after[1:] if found[0][0] == "?" and after else after)
+        return without_session_id(url, self._id)
 
 
-def _is_a_session_id(name: str, value: str, set_cookies: list[str], page: str) -> bool:
-    """A cookie may also hold the id of the page, to remember what a visitor saw last."""
-    if name in _WELL_KNOWN:
-        return True
-    if value in page or not looks_random(value.partition(".")[0]):
+def _is_a_session_id(name: str, value: str, links: int, cookies: list[tuple[str, str]]) -> bool:
+    is_random = len(value) >= 16 and (looks_random(value.partition(".")[0]) or value.isalnum())
+    if not is_random or _GUARDS_ACTIONS.search(name):
         return False
-    cookies = (line.partition(";")[0].partition("=")[::2] for line in set_cookies)
-    alike = [
-        cookie.strip().lower()
-        for cookie, its_value in cookies
-        if cookie.strip().lower() == name or its_value.strip() == value
-    ]
-    return bool(alike) and any(map(_SESSION.search, (name, *alike)))
-
-
-def _id_pattern(names: Iterable[str]) -> re.Pattern[str]:
-    return re.compile(rf"[;?&](?:{'|'.join(map(re.escape, names))})=[^;?&/#]{{8,}}", re.IGNORECASE)
+    for cookie, its_value in cookies:
+        same_name, same_value = cookie.lower() == name, its_value == value
+        is_named_so = _SESSION.search(name) or _SESSION.search(cookie.lower())
+        if (same_name and same_value) or ((same_name or same_value) and is_named_so):
+            return True
+    return links >= _MANY_LINKS and bool(_SESSION.search(name))

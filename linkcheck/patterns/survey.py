@@ -1,10 +1,11 @@
 """Learns from each page that is read which of the site's addresses are content."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from linkcheck.core.facts import Address, Need, Role
 from linkcheck.core.scope import Scope
-from linkcheck.extract.document import Document
+from linkcheck.extract.document import ANCHOR, Document
 from linkcheck.options import Options
 from linkcheck.patterns.admission import Admission
 from linkcheck.patterns.known_text import KnownText
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from linkcheck.scheduler.recorder import Checked
 
 _MANY_VIEWS = 20
+_MANY_LINKS = 3
 
 
 class Survey:
@@ -70,9 +72,9 @@ class Survey:
             return True
         return bool(self._traps and self._traps.wants_text(address.url))
 
-    def learn_text(self, document: Document, lines: list[str]) -> None:
+    def learn_text(self, document: Document, lines: list[str], is_content: bool = True) -> None:
         labels = [text for links in document.links.values() for text in links.texts]
-        self._text.learn(lines, [document.title, *labels])
+        self._text.learn(lines, [document.title, *labels], is_content)
 
     def before_links(self, checked: "Checked") -> LinkingPage | None:
         """Sets the page's role. Returns the page, for finding the views among its links."""
@@ -89,7 +91,10 @@ class Survey:
         if address.pattern and not self._patterns[address.pattern].is_content:
             pattern = self._patterns[address.pattern]
             level = pattern.level
-            checked.role = self._judge.role_of(address, document, checked.lines, is_noindex, pattern)
+            if not pattern.is_of_permalinks:
+                checked.role = self._judge.role_of(address, document, checked.lines, is_noindex, pattern)
+            elif self._is_a_duplicate(checked, document):
+                checked.role = Role.MARKED_COPY
         elif is_noindex and has_options:
             checked.role = Role.TOOL
         is_machinery = is_noindex or checked.role is not None
@@ -100,9 +105,14 @@ class Survey:
                 is_noindex or (has_options and query_shape(document.url) not in self._known.query_shapes)
             )
         page = LinkingPage(document.url, self._known, address.pattern, max(level, is_machinery), is_machinery)
+        page.signature = partial(_signature, document)
         if self._patterns.query_views and not page.level:
             self._known.page_names |= page.names
         return page
+
+    def _is_a_duplicate(self, checked: "Checked", document: Document) -> bool:
+        is_alike = self._patterns.originals.get(checked.address.url) == _signature(document)
+        return is_alike and checked.lines is not None and self._text.has_all(checked.lines)
 
     def _learn_shape(self, checked: "Checked", document: Document) -> None:
         pattern = checked.address.pattern
@@ -116,12 +126,13 @@ class Survey:
         address, document, lines = checked.address, checked.document, checked.lines
         assert document
         for url, view in found.new_views.items():
+            self._patterns[view.pattern].pages.add(address.id)
             checked.wants_text |= self._patterns.add(url, view, has_its_pages_text=lines is not None)
         if address.pattern:
             finding = self._finding(checked, found)
             self._patterns[address.pattern].note(finding, address.url in self._patterns.spot_checks)
         if lines is not None:
-            self.learn_text(document, lines)
+            self.learn_text(document, lines, is_content=not address.pattern)
         if checked.wants_text or (found.new_views and lines is not None):
             checked.result.etag = ""  # the next scan needs its text too
         if self._variants and checked.role is Role.NAMED:
@@ -139,17 +150,35 @@ class Survey:
             return Finding.CONTENT
         if any(self._is_news(each, role, pattern) for each in found.new):
             return Finding.NEW_LINKS
+        if pattern.is_of_permalinks:
+            return Finding.MARKED if role is Role.MARKED_COPY else Finding.NOTHING
+        return self._finding_without_news(checked, found, pattern)
+
+    def _finding_without_news(self, checked: "Checked", found: "Found", pattern: Pattern) -> Finding:
+        url, role = checked.address.url, checked.role
         leads_on = any(view.is_a_step for view in found.new_views.values())
-        is_in_a_series = leads_on and pattern.level == 1 and not self._repeats_a_list(address.url, pattern)
-        parameters = parameters_of(address.url)
+        is_in_a_series = leads_on and pattern.level == 1 and not self._repeats_a_list(url, pattern)
+        parameters = parameters_of(url)
         is_numbered = bool(parameters) and are_numbers(parameters) and role is not Role.TOOL
+        other_links = pattern.count_other_links(set(found.targets) - found.view_ids)
         # A list's later pages may link to what nothing else does, though these list only known pages.
-        if (is_in_a_series or is_numbered) and pattern.lists_more(set(found.targets) - found.view_ids):
+        if other_links and (is_in_a_series or is_numbered):
             return Finding.NEW_LINKS
         if role in (Role.TOOL, Role.MARKED_COPY):
             return Finding.MARKED_STEP if is_in_a_series else Finding.MARKED
-        # A series that the site does not mark may be a calendar, whose end is for traps.py to find.
-        return Finding.UNMARKED if role is Role.COPY and not is_in_a_series else Finding.NOTHING
+        # The end of a calendar or a nest that the site does not mark is for traps.py to find.
+        if (
+            role is not Role.COPY
+            or is_in_a_series
+            or (self._traps and self._traps.is_nested(checked.document))
+        ):
+            return Finding.NOTHING
+        # "No reviews yet" is no copy, and says nothing about the next page's reviews.
+        is_a_list = other_links >= _MANY_LINKS or pattern.addresses > _MANY_LINKS * len(pattern.pages)
+        is_a_placeholder = pattern.level == 1 and not (
+            is_a_list or self._text.is_all_from_content(checked.lines or [])
+        )
+        return Finding.NOTHING if is_a_placeholder else Finding.UNMARKED
 
     def _repeats_a_list(self, url: str, pattern: Pattern) -> bool:
         """Whether it only sorts a list that has pages of its own."""
@@ -189,3 +218,9 @@ class Survey:
 def _is_a_report_of_unwritten_pages(document: Document) -> bool:
     """As a wiki's list of its system messages is. No author has written those links."""
     return any(source.is_unwritten and len(links.raws) >= 20 for source, links in document.links.items())
+
+
+def _signature(document: Document) -> int:
+    """The same for two addresses of one page."""
+    anchors = document.links.get(ANCHOR)
+    return hash((document.title, *(anchors.texts if anchors else ())))

@@ -79,6 +79,9 @@ class Traps:
             expressions.append(expression)
         return True
 
+    def is_nested(self, document: Document | None) -> bool:
+        return bool(document and self._nest_of(document))
+
     def _nest_of(self, document: Document) -> _Space | None:
         """If the page has the same relative links into folders as a page in a folder above it."""
         anchors = document.links.get(ANCHOR)
@@ -99,7 +102,8 @@ class Traps:
         new: list[Address],
     ) -> None:
         space, own_target = self._spaces.get(beginning), unquote(urls.target_of(document.url))
-        inside = {each.url for each in new if each.needs & Need.PAGE and each.url.startswith(beginning)}
+        is_dated = _DATE.search(own_target)
+        inside = {each.url for each in new if _is_of_its_kind(each, beginning, bool(is_dated))}
         # Links to sign in or to share carry the page's own address.
         has_a_new_link = len(inside) < len(new) and any(
             each.url not in inside and own_target not in unquote(each.url.partition("?")[2]) for each in new
@@ -119,8 +123,8 @@ class Traps:
             space.wording |= wording
             self._start_afresh(space, address)
             return
-        space.idle_pages += 1
-        if _DATE.search(own_target):
+        space.idle_pages += max(len(inside) // 2, 1) if is_dated else 1  # a month brings all its days
+        if is_dated:
             is_deep = _clicks(address) - space.first_depth >= _LEAST_STEPS_OF_DATES
         else:
             is_deep = _clicks(address) - space.last_news_depth >= min(_LEAST_STEPS, self._most // 2)
@@ -130,6 +134,13 @@ class Traps:
     def _start_afresh(self, space: _Space, address: Address) -> None:
         space.idle_pages = min(space.idle_pages, _LEAD_IN)
         space.last_news_depth, space.is_exhausted = _clicks(address), False
+
+
+def _is_of_its_kind(linked: Address, beginning: str, is_dated: bool) -> bool:
+    """A calendar's days and exports may lie elsewhere, and are known by their dates."""
+    if not linked.needs & Need.PAGE or not linked.url.startswith(f"{urls.origin_of(beginning)}/"):
+        return False
+    return linked.url.startswith(beginning) or (is_dated and bool(_DATE.search(urls.target_of(linked.url))))
 
 
 def _clicks(address: Address) -> int:

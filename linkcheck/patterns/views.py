@@ -15,6 +15,7 @@ from linkcheck.patterns.parameters import (
     IDENTIFIER,
     Parameters,
     are_numbers,
+    is_a_position,
     is_another_page_of_list,
     only_name_a_page,
     only_sort,
@@ -36,6 +37,7 @@ class View(NamedTuple):
     names_a_page: bool = False  # in a parameter beside others, as only software would write it
     needs_original: bool = False  # it is a copy only if the address without its query works
     is_a_step: bool = False  # it is the next page of the series that it is found in
+    duplicate_of: int = 0  # for a permalink, which is a copy only if it has this signature
     only_sorts: bool = False  # it begins the same list in another order
 
 
@@ -55,6 +57,7 @@ class LinkingPage:
     pattern: str = ""  # its own
     level: int = 0  # as a view's
     is_machinery: bool = False  # it seems to be a copy or a tool view
+    signature: Callable[[], int] = int
 
     def view_at(self, url: str, is_nofollow: bool) -> View | None:
         """For a link to another of the site's addresses."""
@@ -62,11 +65,24 @@ class LinkingPage:
             may_be_one = self.level or "?" in self.url or (self._name and self._name in url)
             return self._view_by_path(url) if may_be_one else None
         parameters = parameters_of(url)
-        if only_name_a_page(parameters) or content.names_a_file(url):
+        if content.names_a_file(url) or query_shape(url) in self.known.query_shapes:
             return None
-        if query_shape(url) in self.known.query_shapes:
-            return None
+        if only_name_a_page(parameters):
+            return self._permalink(url, parameters)
         return self._view_by_query(url, parameters, is_nofollow)
+
+    def _permalink(self, url: str, parameters: Parameters) -> View | None:
+        """As /topic/?post=7 and /topic.php?p=7 show the page of a forum that they are on."""
+        path, names = urls.path_of(url), list(parameters)
+        is_one_id = len(names) == 1 and parameters[names[0]].isdecimal() and not is_a_position(names[0])
+        if not is_one_id or path == "/" or path != urls.path_of(self.url):
+            return None
+        if names[0] in self._parameters and not self.pattern:  # another page like this one
+            return None
+        top_folder, slash, rest = path[1:].partition("/")
+        return View(
+            f"/{top_folder}{slash}{'*' if rest else ''}?{names[0]}=*", 1, duplicate_of=self._signature
+        )
 
     def _view_by_path(self, url: str) -> View | None:
         """As /post/feed/ and /print/post are views of /post/."""
@@ -119,6 +135,10 @@ class LinkingPage:
             not value.isdecimal() and (self._is_named_by(value) or _as_name(value) in self.known.page_names)
             for value in given
         )
+
+    @cached_property
+    def _signature(self) -> int:
+        return self.signature()
 
     @cached_property
     def _parameters(self) -> Parameters:

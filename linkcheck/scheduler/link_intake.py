@@ -54,7 +54,7 @@ class LinkIntake:
         for source, links in document.links.items():
             written = "".join(links.raws)
             linked = self._addresses(document, source)
-            if self._sessions.are_in(written):
+            if self._sessions.are_in(written + document.base):
                 linked = list(map(self._without_session, linked))
                 links.raws[:] = map(self._sessions.without_id, links.raws)
                 result.etag = ""  # the next scan must see the cookie that goes with them

@@ -58,8 +58,8 @@ class Reader:
         if is_page and document.demands_sign_in and not is_sign_in(document.url):
             result.fault = Fault.SIGN_IN_REQUIRED
             return Checked(address, result)
-        if is_page and (cookies := exchange.header_values("Set-Cookie")):
-            self._scan.sessions.learn(document, cookies)
+        if is_page:
+            self._scan.sessions.learn(document, exchange.header_values("Set-Cookie"))
         if not exchange.stored_document:
             self._mark_subresources(document, exchange, is_page)
         for link in more_links:

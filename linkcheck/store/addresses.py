@@ -7,7 +7,18 @@ from collections.abc import Iterator, Set
 from typing import Any
 
 from linkcheck.core import video_hosts
-from linkcheck.core.facts import THROTTLING_STATUSES, Address, Fault, Hop, Need, Result, Role, Skip, Sniffed
+from linkcheck.core.facts import (
+    THROTTLING_STATUSES,
+    TOOL_DEPTH,
+    Address,
+    Fault,
+    Hop,
+    Need,
+    Result,
+    Role,
+    Skip,
+    Sniffed,
+)
 from linkcheck.store.database import from_json
 
 _NEVER_SENT = frozenset({Fault.MIXED_CONTENT, Fault.UNWRITTEN})
@@ -18,7 +29,8 @@ _ANSWERED = "addresses JOIN answers ON address = id WHERE scan = ?"
 _LINKED = f"addresses LEFT JOIN answers ON address = id WHERE scan = ? AND needs & {Need.LINKED}"
 # Excludes mere candidates for a suggestion, whose results say nothing about coverage.
 _IS_NEEDED = f"(hops OR needs & {Need.LINKED | Need.GET | Need.PAGE | Need.STYLESHEET | Need.SITEMAP})"
-_IS_MACHINERY = f"role != '{Role.NAMED}'"
+_IS_MACHINERY = f"""(role IN ('{Role.COPY}', '{Role.MARKED_COPY}')
+    OR role = '{Role.TOOL}' AND (needs & {Need.NOFOLLOW | Need.NAMES_A_PAGE} OR depth >= {TOOL_DEPTH}))"""
 _HAS_TEXT = "EXISTS (SELECT 1 FROM texts WHERE texts.address = id)"
 _SUCCEEDED = "coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0)"
 _MAY_BE_OF_WRONG_TYPE = f"""coalesce(needs & {Need.RESOURCE} AND (content_type LIKE '%html%'

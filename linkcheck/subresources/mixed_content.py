@@ -4,6 +4,7 @@ from linkcheck.core import urls
 from linkcheck.core.chains import Chain
 from linkcheck.core.facts import Need
 from linkcheck.core.staging import Staging
+from linkcheck.subresources.policies import is_insecure
 from linkcheck.verdicts import table as verdicts
 from linkcheck.verdicts.table import Verdict
 
@@ -29,10 +30,8 @@ def verdict_on_upgraded(over_https: Verdict | None) -> Verdict | None:
     return verdicts.FAILS_OVER_HTTPS.about(cause=over_https.message.replace("Page not", "Not"))
 
 
-def is_sent_on_to_http(chain: Chain, needs: int) -> bool:
-    """Whether a script, stylesheet or frame is redirected from https to http, which browsers block."""
-    if not needs & (Need.SCRIPT | Need.STYLESHEET | Need.EMBEDDED) or not chain.url.startswith("https:"):
-        return False
-    return any(
-        url.startswith("http:") and not urls.is_this_machine(urls.parts_of(url).host) for url in chain.urls
-    )
+def first_http_hop(chain: Chain, needs: int) -> str | None:
+    """Where an https subresource is redirected to http, if it is."""
+    if not (chain.hops and needs & (Need.RESOURCE | Need.EMBEDDED) and chain.url.startswith("https:")):
+        return None
+    return next(filter(is_insecure, chain.urls), None)

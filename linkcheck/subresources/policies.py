@@ -33,7 +33,7 @@ def mark(document: Document, policies: Policies, staging: Staging | None) -> Non
         if source.kind is Kind.STYLESHEET:
             source = _remark(document, source, source._replace(exact_type=True), policies.is_in_quirks_mode)
         is_secure = published.startswith("https:")
-        if is_secure and source in document.links and any(map(_is_insecure, document.addresses(source))):
+        if is_secure and source in document.links and any(map(is_insecure, document.addresses(source))):
             _mark_mixed(document, source, policies.upgrades_requests)
 
 
@@ -50,13 +50,13 @@ def _mark_mixed(document: Document, source: Source, upgrades_requests: bool) -> 
     if upgrades_requests or (is_passive and not source.attribute.endswith("srcset")):
         upgraded = source._replace(mixed=Need.UPGRADED)
         document.move(
-            source, upgraded, lambda url: _is_insecure(url) and (upgrades_requests or not _has_an_ip(url))
+            source, upgraded, lambda url: is_insecure(url) and (upgrades_requests or not _has_an_ip(url))
         )
     if source in document.links:
-        document.move(source, source._replace(mixed=Need.BLOCKED), _is_insecure)
+        document.move(source, source._replace(mixed=Need.BLOCKED), is_insecure)
 
 
-def _is_insecure(url: str | None) -> bool:
+def is_insecure(url: str | None) -> bool:
     if not url or not url.startswith("http:") or isinstance(url, Invalid):
         return False
     return not urls.is_this_machine(urls.parts_of(url).host)

@@ -20,11 +20,13 @@ _JAVASCRIPT = re.compile(
 )
 
 
-def verdict_on(chain: Chain, needs: int, addresses: Addresses) -> Verdict | NeededRequest | None:
+def verdict_on(
+    chain: Chain, needs: int, addresses: Addresses, is_own: bool
+) -> Verdict | NeededRequest | None:
     """For a chain that ends in success. `needs` are those of the linked address."""
     result = chain.result
     assert result
-    if not (needs & Need.RESOURCE and (_is_suspect(result, needs) or _is_refused(result, needs))):
+    if not (needs & Need.RESOURCE and (_is_suspect(result, needs) or _is_refused(result, needs, is_own))):
         return None
     if not (result.sniffed or result.read_for & Need.SNIFF):
         direct = addresses.result_of(chain.final_url)
@@ -35,14 +37,14 @@ def verdict_on(chain: Chain, needs: int, addresses: Addresses) -> Verdict | Need
             )
         result = direct
     verdict = _by_first_bytes(chain.url, result, needs)
-    if not verdict and _is_refused(result, needs):
+    if not verdict and _is_refused(result, needs, is_own):
         verdict = verdicts.REFUSED_TYPE.about(media_type=content.media_type(result.content_type) or "no type")
         if needs & Need.EXACT_TYPE and not result.nosniff:  # a page in quirks mode may load it all the same
             return replace(verdict, only_for=Need.EXACT_TYPE)
     return replace(verdict, only_for=Need.RESOURCE) if verdict and needs & Need.PAGE else verdict
 
 
-def _is_refused(result: Result, needs: int) -> bool:
+def _is_refused(result: Result, needs: int, is_own: bool) -> bool:
     """Whether browsers refuse it for its Content-Type, whatever its bytes are."""
     media_type = content.media_type(result.content_type)
     is_strict = needs & Need.EXACT_TYPE or result.nosniff
@@ -54,7 +56,9 @@ def _is_refused(result: Result, needs: int) -> bool:
     if needs & Need.STYLESHEET:
         is_untyped = media_type in ("", "application/x-unknown-content-type") and not result.nosniff
         return bool(is_strict) and media_type != "text/css" and not is_untyped
-    return False
+    # Opaque response blocking keeps another site's text from a page, if that site vouches for the type.
+    is_text = media_type in ("text/plain", "text/html", "application/json")
+    return bool(needs & Need.IMAGE and result.nosniff and is_text and not is_own)
 
 
 def _is_suspect(result: Result, needs: int) -> bool:

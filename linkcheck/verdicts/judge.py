@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from linkcheck.core.chains import Chain, follow
 from linkcheck.core.facts import NO_CONNECTION, Address, Fault, Need, Result, Skip
 from linkcheck.core.scope import Scope
+from linkcheck.core.session_ids import differ_in_a_session_id
 from linkcheck.extract.text import says_not_found
 from linkcheck.signin.login_pages import is_sign_in, leads_to_sign_in
 from linkcheck.signin.trust import admin_area_of
@@ -109,10 +110,13 @@ class Judge:
             video := videos.verdict_on(chain, address.needs, self._addresses)
         ):
             return None if video is True else video  # a video that plays needs no consent page to be passed
-        if self._is_secure and mixed_content.is_sent_on_to_http(chain, address.needs) and not verdict:
-            return replace(
-                verdicts.SENT_ON_TO_HTTP, only_for=Need.EMBEDDED if address.needs & Need.PAGE else 0
-            )
+        if (
+            self._is_secure
+            and not verdict
+            and address.needs & Need.LINKED
+            and (hop := mixed_content.first_http_hop(chain, address.needs))
+        ):
+            return self._sent_on_to_http(address, chain, hop)
         # Sign-in pages give bots all kinds of errors. Only one that is gone is gone for people too.
         if leads_to_sign_in(chain) and not (verdict and verdict.reason in ("not_found", "dns")):
             return verdicts.SIGN_IN
@@ -123,9 +127,29 @@ class Judge:
         return (
             verdict
             or self.detector.soft_404(chain, is_page=bool(address.needs & Need.PAGE))
-            or wrong_type.verdict_on(chain, address.needs, self._addresses)
-            or verdicts.of_redirect(chain, own)
+            or wrong_type.verdict_on(
+                chain, address.needs, self._addresses, self._scope.is_own(chain.final_url)
+            )
+            or (
+                None
+                if differ_in_a_session_id(chain.url, chain.final_url)
+                else verdicts.of_redirect(chain, own)
+            )
         )
+
+    def _sent_on_to_http(self, address: Address, chain: Chain, hop: str) -> Verdict | NeededRequest | None:
+        """Browsers block a script, stylesheet or frame there, and try https for the rest."""
+        verdict: Verdict | None = verdicts.SENT_ON_TO_HTTP
+        if not address.needs & (Need.SCRIPT | Need.STYLESHEET | Need.EMBEDDED):
+            if mixed_content.https_form(hop, self._scope.staging) in chain.urls:
+                return None  # the redirect itself leads on to that address
+            secure = self.over_https(replace(address, url=hop))
+            if secure.not_checked == "limit":
+                wanted = NeededRequest(secure.chain.url, mixed_content.needs_of_https_form(address.needs))
+                return next(iter(secure.missing), wanted)
+            verdict = mixed_content.verdict_on_upgraded(secure.verdict)
+        loads = Need.RESOURCE | Need.EMBEDDED
+        return replace(verdict, only_for=loads) if verdict and address.needs & Need.PAGE else verdict
 
     def _says_not_found(self, url: str) -> bool:
         text = self._documents.text_of(url)

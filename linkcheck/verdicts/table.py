@@ -189,7 +189,7 @@ MIXED_CONTENT = _FAULTS[Fault.MIXED_CONTENT]
 FAILS_OVER_HTTPS = probable(
     "mixed_content", "Browsers load it over https, where it fails. {cause}", _USE_HTTPS
 )
-SENT_ON_TO_HTTP = confirmed("mixed_content", "Browsers block it, as it redirects to http", _USE_HTTPS)
+SENT_ON_TO_HTTP = probable("mixed_content", "Browsers block it, as it redirects to http", _USE_HTTPS)
 VIDEO_REMOVED = probable("not_found", "The video is no longer on {host}", REPLACE)
 VIDEO_NOT_EMBEDDABLE = by_hand("blocked", "The video's owner seems to forbid embedding it", OPEN)
 VIDEO_UNCLEAR = by_hand("blocked", "{host} did not say whether the video exists. It may be private", OPEN)

@@ -22,9 +22,10 @@ def test_any_link_can_be_classified_as_at_most_a_view_of_a_view_of_a_view(page, 
 
 
 @given(addresses, st.sampled_from(["id", "p", "page", "lang"]), st.integers(0, 999))
-def test_an_address_that_only_names_a_page_is_no_view(page, name, number):
+def test_an_address_that_only_names_a_page_is_left_only_as_an_exact_duplicate(page, name, number):
     link = f"{page.partition('?')[0]}?{name}={number}"
-    assert LinkingPage(page, KnownContent(lambda _: True), level=1).view_at(link, True) is None
+    view = LinkingPage(page, KnownContent(lambda _: True), level=1, signature=lambda: 7).view_at(link, True)
+    assert view is None or view.duplicate_of == 7
 
 
 @given(st.lists(st.sampled_from(Finding), max_size=60))

@@ -200,8 +200,9 @@ def test_our_rows_are_what_fails_in_chromium(secure, web, scan, chromium):
     broken = {url for url, row in result.rows.items() if row["list"].startswith("broken")}
     # A 403 that no other Referer explains may be meant for scripts alone.
     denied = {url for url, row in result.rows.items() if row["reason"] == "blocked"}
-    assert sorted(described.get(url, url) for url in (broken | denied) - failing) == []
-    assert sorted(described[url] for url in failing - broken - denied) == []
+    false_alarms = [f"false alarm: {described.get(url, url)}" for url in (broken | denied) - failing]
+    misses = [f"miss: {described[url]}" for url in failing - broken - denied]
+    assert not false_alarms + misses, "\n".join(sorted(false_alarms + misses))
     assert {described[url].rpartition(": ")[2] for url in denied} <= {"barred", "needs referer"}
     assert len(described) / 3 < len(failing) < len(described)
     assert result.ending == (True, None)

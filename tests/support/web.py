@@ -117,6 +117,14 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def handle(self):
+        is_plain = self.server.web.scheme == "http"
+        if is_plain and self.connection.recv(1, socket.MSG_PEEK) == b"\x16":
+            self.wfile.write(b"HTTP/1.0 400 No TLS here\r\n\r\n")  # it would wait for a line's end otherwise
+            self.connection.recv(2**16)
+        else:
+            super().handle()
+
     def do_GET(self):
         web, authority = self.server.web, self.headers["Host"]
         web._connections.add(self.connection)
