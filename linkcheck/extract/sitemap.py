@@ -15,6 +15,10 @@ _SOURCES = {
     ("url", "loc"): _ENTRY,
     ("sitemap", "loc"): Source("sitemap", "loc", Kind.FILE, listed=True),
     ("image", "loc"): Source("image", "loc", Kind.IMAGE),
+    ("url", "link"): Source("link", "href", Kind.PAGE),  # a translation, with hreflang
+    ("video", "thumbnail_loc"): Source("video", "thumbnail_loc", Kind.IMAGE),
+    ("video", "content_loc"): Source("video", "content_loc", Kind.MEDIA),
+    ("video", "player_loc"): Source("video", "player_loc", Kind.PAGE),
     ("item", "link"): Source("item", "link", Kind.PAGE, listed=True),
     ("entry", "link"): Source("entry", "link", Kind.PAGE, listed=True),
 }
@@ -89,7 +93,7 @@ class _XmlReader:
         if len(self._open) > _MAX_NESTING:
             raise UnreadableError(f"its XML is nested more than {_MAX_NESTING} deep")
         self._open.append(name.rpartition(":")[2])
-        self._text[:] = [attributes.get("href", "")]  # as Atom has it
+        self._text[:] = [attributes.get("href", "")]  # as Atom and hreflang links have it
 
     def _end(self, name: str) -> None:
         closed = self._open.pop()
