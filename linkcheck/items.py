@@ -14,6 +14,7 @@ class Occurrence(NamedTuple):
     title: str = ""  # of the page
     file: str | None = None  # in a build folder
     line: int | None = None
+    pdf_page: int | None = None  # counted from 1
 
 
 @dataclass(kw_only=True)

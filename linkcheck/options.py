@@ -259,6 +259,7 @@ class Options:
     robots: Annotated[bool, Option(parse_switch, "Obey the site's robots.txt.", "true")]
     sitemap: Annotated[bool, Option(parse_switch, "Also check what the site's sitemaps list.", "true")]
     fragments: Annotated[bool, Option(parse_switch, "Check the `#anchor` of each link.", "false")]
+    pdf: Annotated[bool, Option(parse_switch, "Check the links inside the site's own PDFs.", "false")]
     inspect: Annotated[
         bool,
         Option(
@@ -385,6 +386,7 @@ class Options:
             "fragments": self.fragments,
             "header": self.header or self.start.login,
             "inspect": self.inspect,
+            "pdf": self.pdf,
             "render": self.render,
         }
         return [name for name, is_on in on.items() if is_on]

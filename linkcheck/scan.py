@@ -27,6 +27,7 @@ from linkcheck.signin.trust import Trust
 from linkcheck.soft404.error_page import ErrorPage
 from linkcheck.store import database
 from linkcheck.store.store import Store
+from linkcheck.suggestions.archive_pace import ArchivePace
 from linkcheck.suggestions.rules import Rules
 from linkcheck.transport.network import Network
 
@@ -45,6 +46,7 @@ class Front:
     spelling: Spelling = as_spider_argument  # of the options that the report advises
     wants_items: bool = True
     shows_outcome: bool = False  # or else the spider logs a failure
+    archive_pace: ArchivePace | None = None  # if other scans share the Wayback Machine's rate limit
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,7 @@ class Scan:
             options.external,
             options.fragments,
             options.inspect,
+            options.pdf,
             trust=Trust(options.trust),
             rules=rules,
         )

@@ -8,11 +8,19 @@ from linkcheck.core import urls
 from linkcheck.core.facts import Need, Sniffed
 
 XHTML = "application/xhtml+xml"
+PDF = "application/pdf"
 MAX_BODY_MEGABYTES = 64  # after decompression
 MAX_BODY_BYTES = MAX_BODY_MEGABYTES * 2**20
 SNIFF_BYTES = 1024
 _MEDIA_TYPE = re.compile(r"(?:^|,)\s*([\w.+-]+/[\w.+-]+)")
 _UNTYPED = frozenset({"", "unknown/unknown", "application/unknown"})
+_DOWNLOADS = _UNTYPED | {
+    "application/octet-stream",
+    "binary/octet-stream",
+    "application/download",
+    "application/force-download",
+    "application/x-download",
+}
 _HTML_START = re.compile(
     rb"\s*<(?:!doctype html|!--|\?xml[^>]*>\s*<(?:!doctype )?html"
     rb"|(?:html|head|body|script|style|title|meta|link|iframe|table|div|font|h1|br|a|b|p)[\s>])",
@@ -43,6 +51,7 @@ class Format(StrEnum):
     HTML = "html"
     CSS = "css"
     SITEMAP = "sitemap"
+    PDF = "pdf"
     RAW = "raw"
     START = "start"  # only its first bytes
 
@@ -61,6 +70,15 @@ def names_a_file(url: str) -> bool:
     return urls.path_of(url).rpartition(".")[2].lower() in _FILE_ENDINGS
 
 
+def may_name_a_pdf(url: str) -> bool:
+    return not names_a_file(url) or urls.path_of(url).lower().endswith(".pdf")
+
+
+def may_hide_a_pdf(needs: int, content_type: str) -> bool:
+    """Whether a PDF is wanted, and only the first bytes can tell that this is one."""
+    return bool(needs & Need.PDF) and media_type(content_type) in _DOWNLOADS
+
+
 @lru_cache(maxsize=256)
 def media_type(content_type: str) -> str:
     """The media type in a Content-Type header, or "". As in browsers, the last one counts."""
@@ -77,6 +95,10 @@ def format_of(needs: int, content_type: str, first_bytes: bytes | None = None) -
     media = media_type(content_type)
     if needs & (Need.RAW | Need.BROWSER):
         return Format.RAW
+    if needs & Need.PDF:
+        begins_as_one = (first_bytes or b"").startswith(b"%PDF-")
+        if media in (PDF, "application/x-pdf") or (begins_as_one and media in _DOWNLOADS):
+            return Format.PDF
     if needs & Need.MARKUP:
         if is_html(content_type):
             return Format.HTML

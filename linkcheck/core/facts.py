@@ -144,8 +144,10 @@ class Need:
 
     FORMER_REFERRER: Final = 1 << 24  # read only to see whether it still has a link of an earlier scan
 
+    PDF: Final = 1 << 26  # its links, if it proves to be a PDF. PAGE implies this
+
     MARKUP: Final = PAGE | ANCHORS | TEXT
-    BODY: Final = MARKUP | STYLESHEET | SITEMAP | RAW | BROWSER | SNIFF
+    BODY: Final = MARKUP | STYLESHEET | SITEMAP | RAW | BROWSER | SNIFF | PDF
     UNLINKED: Final = UNCAPPED | SAFE  # for requests that no link asks for, such as probes
 
 

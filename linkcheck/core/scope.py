@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from linkcheck.core import urls
+from linkcheck.core import content, urls
 from linkcheck.core.facts import Need, Skip
 from linkcheck.signin import tokens
 from linkcheck.signin.actions import signs_out
@@ -12,7 +12,7 @@ from linkcheck.signin.tokens import HIDDEN, Strictness, Token
 from linkcheck.signin.trust import Trust
 from linkcheck.suggestions.rules import Rules
 
-_OWN_ONLY = Need.PAGE | Need.STYLESHEET  # its sitemaps may be on another host
+_OWN_ONLY = Need.PAGE | Need.STYLESHEET | Need.PDF  # its sitemaps may be on another host
 _OPENED = Need.PAGE | Need.TEXT
 
 
@@ -24,6 +24,7 @@ class Scope:
     external: bool = True
     fragments: bool = False
     inspect: bool = False
+    pdf: bool = False
     trust: Trust = field(default_factory=Trust)
     rules: Rules = field(default_factory=Rules)
     # Where the start URL redirected to, and the URL prefix of the whole site. Until they are known, every URL
@@ -84,10 +85,17 @@ class Scope:
         needs &= Need.BODY
         if needs and not self.is_own(url):
             return needs & ~_OWN_ONLY | (Need.TEXT if self.inspect and needs & Need.PAGE else 0)
+        if self.pdf and needs & (Need.PAGE | Need.PDF) and self._may_read_as_pdf(url):
+            needs |= Need.PDF
+        else:
+            needs &= ~Need.PDF
         if needs & Need.PAGE and self.leaves_out(url):
             return needs & ~Need.PAGE
         # A link to one of its anchors may turn up later, and must not cost a second request.
         return needs | Need.ANCHORS if self.fragments and needs & Need.PAGE else needs
+
+    def _may_read_as_pdf(self, url: str) -> bool:
+        return content.may_name_a_pdf(url) and not self.leaves_out(url)
 
     def leaves_out(self, url: str) -> bool:
         """Whether `include` keeps one of the site's pages from being read."""

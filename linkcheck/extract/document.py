@@ -41,6 +41,8 @@ class Source(NamedTuple):
             return needs | Need.PAGE | (Need.UNCAPPED if self.listed else 0)
         if self.kind is Kind.STYLESHEET:
             needs |= Need.STYLESHEET
+        if self.kind is Kind.FILE and not self.listed:
+            needs |= Need.PDF
         if self.kind is not Kind.FILE:
             needs |= Need.RESOURCE
         if self.kind is Kind.IMAGE and self.element != "use":  # which takes any XML

@@ -50,6 +50,7 @@ class Moves:
         self._by_address: dict[str, Move] = {}
         self.sightings: dict[Move, list[Sighting]] = {}
         self.by_spelling: dict[str, list[Sighting]] = defaultdict(list)
+        self.in_pdfs: dict[Move, list[Occurrence]] = defaultdict(list)  # which are never edited
         self.guesses: list[Move] = []  # left out for lack of --guesses
         self.other_actions: Counter[str] = Counter()
         for row in (row for listing in Listing for row in findings.rows(listing)):
@@ -62,7 +63,12 @@ class Moves:
                 self.guesses.append(move)
                 continue
             self._by_address[move.old] = move
-            self.sightings[move] = [Sighting(move, place) for place in findings.occurrences(row.url)]
+            self.sightings[move] = []
+            for place in findings.occurrences(row.url):
+                if place.pdf_page:
+                    self.in_pdfs[move].append(place)
+                else:
+                    self.sightings[move].append(Sighting(move, place))
             for sighting in self.sightings[move]:
                 self.by_spelling[spelling_of(sighting.place.raw)].append(sighting)
 

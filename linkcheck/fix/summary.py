@@ -24,6 +24,7 @@ def left_over(plan: Plan, moves: Moves, name_of: Namer) -> Iterator[str]:
             yield f"    no such link found in the sources: {first.raw} on {first.page}{more}"
     if plan.not_found:
         yield "A link that was not found is fixed already, or is in a template, front matter or a script."
+    yield from _in_pdfs(moves)
     yield from files("Not read", plan.skipped, name_of)
     if moves.guesses:
         yield f"Not applied without --guesses: {counted(len(moves.guesses), 'guess', 'guesses')}"
@@ -32,6 +33,15 @@ def left_over(plan: Plan, moves: Moves, name_of: Namer) -> Iterator[str]:
         yield f"Left to remove by hand: {counted(dead, 'dead address', 'dead addresses')}, in the report."
     if moves.other_actions["none"]:
         yield "This scan was stored without suggestions: scan again to get them."
+
+
+def _in_pdfs(moves: Moves) -> Iterator[str]:
+    if moves.in_pdfs:
+        yield f"In PDFs, which must be made anew: {counted(len(moves.in_pdfs), 'address', 'addresses')}"
+    for move, (first, *others) in moves.in_pdfs.items():
+        more = f" and {counted(len(others), 'more place')}" if others else ""
+        yield _heading(move)
+        yield f"    {first.file or first.page}, page {first.pdf_page}{more}"
 
 
 def files(title: str, reasons: Mapping[PurePosixPath, str], name_of: Namer) -> Iterator[str]:

@@ -23,7 +23,7 @@ _OF_ROW = (
     "first_seen",
     "baseline",
 )
-_OF_PLACE = ("page", "raw", "element", "attribute", "text", "title", "file", "line")
+_OF_PLACE = ("page", "raw", "element", "attribute", "text", "title", "file", "line", "pdf_page")
 UTF8_MARK = "\ufeff"  # without it, Excel does not read UTF-8
 _NOWHERE = Occurrence("", "", "", "", "", "")
 _OF_SUGGESTION = {"suggestion": "action", "suggested_url": "url", "guess": "guess", "evidence": "evidence"}

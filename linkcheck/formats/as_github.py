@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from linkcheck.formats.view import Report, suggested, where
+from linkcheck.formats.view import Report, pdf_page_of, suggested, where
 from linkcheck.verdicts.table import FOUR_LISTS
 
 _SPECIAL = "%\r\n"
@@ -21,7 +21,7 @@ def annotations(report: Report) -> Iterator[str]:
             properties["file"] = where(report.summary.folder, place["page"], file, None)
             properties["line"] = str(place.get("line") or 1)
         advice = " ".join(suggested(row)).strip() or row.advice
-        yield _command("error", f"{row.url} on {place['page']}\n{advice}", properties)
+        yield _command("error", f"{row.url} on {place['page']}{pdf_page_of(place)}\n{advice}", properties)
 
 
 def _command(level: str, message: str, properties: dict[str, str]) -> str:

@@ -4,7 +4,7 @@ import re
 from typing import TextIO
 from xml.sax.saxutils import escape, quoteattr
 
-from linkcheck.formats.view import Report, where
+from linkcheck.formats.view import Report, place_of
 from linkcheck.items import Row
 from linkcheck.verdicts.table import FOUR_LISTS
 
@@ -33,9 +33,7 @@ def _outcome(report: Report, row: Row) -> str:
         known = "" if row.baseline is None else f" Known: {row.baseline or 'in the baseline'}"
         return f"<skipped message={_quoted(f'{row.message}.{known}')}/>"
     folder = report.summary.folder
-    places = [
-        f"on {where(folder, place['page'], place.get('file'), place.get('line'))}" for place in row.pages
-    ]
+    places = [f"on {place_of(folder, place)}" for place in row.pages]
     details = escape(xml_safe("\n".join([row.advice, *places])))
     return f"<failure type={_quoted(row.reason or '')} message={_quoted(row.message)}>{details}</failure>"
 

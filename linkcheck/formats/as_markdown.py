@@ -4,7 +4,7 @@ import re
 from itertools import islice
 from typing import TextIO
 
-from linkcheck.formats.view import TITLES, Report, counted, suggested, where
+from linkcheck.formats.view import TITLES, Report, counted, place_of, suggested
 from linkcheck.items import Row
 from linkcheck.verdicts.table import FOUR_LISTS
 
@@ -42,7 +42,7 @@ def _row(report: Report, row: Row) -> str:
     )
     places = ""
     for place in row.pages[:1]:
-        places = _code(where(report.summary.folder, place["page"], place.get("file"), place.get("line")))
+        places = _code(place_of(report.summary.folder, place))
     if row.page_count > 1:
         places += f" and {counted(row.page_count - 1, 'other page')}"
     what = _text(row.message[:_MAX_CELL])

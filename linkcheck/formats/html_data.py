@@ -45,7 +45,7 @@ def _records(report: Report) -> Iterator[tuple[str, Record]]:
                 page_number = page_numbers[place.page] = len(page_numbers)
                 yield "pages", (place.page, place.title, place.file)
             record = (row_number, page_number, place.line)
-            wording = (place.text, place.raw, place.element, place.attribute)
+            wording = (place.text, place.raw, place.element, place.attribute, place.pdf_page)
             # A link in a menu reads the same on every page, so its wording is given once.
             yield "places", record if wording == last_wording else record + wording
             last_wording = wording

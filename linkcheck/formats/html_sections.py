@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from linkcheck.core.urls import UNPUBLISHED
-from linkcheck.formats.view import TITLES, WHY_NOT_CHECKED, Report, counted
+from linkcheck.formats.view import TITLES, WHY_NOT_CHECKED, Report, counted, pdf_page_of
 from linkcheck.items import Row
 from linkcheck.verdicts.table import FOUR_LISTS, Listing
 
@@ -121,7 +121,7 @@ def _where(row: Row) -> str:
         page += f":{place['line']}"
     text = f"“{place['text']}” on" if place["text"] else "On"
     others = f" and {counted(row.page_count - 1, 'other page')}" if row.page_count > 1 else ""
-    return f"{text} {_shortened(page)}{others}"
+    return f"{text} {_shortened(page)}{pdf_page_of(place)}{others}"
 
 
 def _shortened(text: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from linkcheck.formats.redirect_rules import has_moves
-from linkcheck.formats.view import TITLES, Report, counted, suggested, where
+from linkcheck.formats.view import TITLES, Report, counted, place_of, suggested
 from linkcheck.items import Row
 from linkcheck.verdicts.table import BROKEN_LISTS, FOUR_LISTS, Listing
 
@@ -98,7 +98,7 @@ def _row(
 
 def _place(report: Report, place: dict[str, Any]) -> str:
     text = f'  "{place["text"][:60]}"' if place["text"] else ""
-    return where(report.summary.folder, place["page"], place.get("file"), place.get("line")) + text
+    return place_of(report.summary.folder, place) + text
 
 
 def _more(count: int) -> Iterator[Line]:

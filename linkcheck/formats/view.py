@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from posixpath import normpath
+from typing import Any
 
 from linkcheck.items import Occurrence, Row, Summary
 from linkcheck.verdicts.table import FOUR_LISTS, Listing
@@ -108,6 +109,15 @@ def where(folder: str | None, page: str, file: str | None, line: int | None) -> 
         return page
     path = PurePath(folder, file).as_posix()
     return (normpath(path) if file.startswith("../") else path) + (f":{line}" if line else "")
+
+
+def place_of(folder: str | None, place: dict[str, Any]) -> str:
+    """The location of one of a row's `pages`."""
+    return where(folder, place["page"], place.get("file"), place.get("line")) + pdf_page_of(place)
+
+
+def pdf_page_of(place: dict[str, Any]) -> str:
+    return f", page {place['pdf_page']}" if place.get("pdf_page") else ""
 
 
 def score_tone(score: float | None) -> str:

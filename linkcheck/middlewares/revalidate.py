@@ -13,7 +13,7 @@ from linkcheck.store.store import EarlierScan
 from linkcheck.transport.request_state import RequestState, state_of
 from linkcheck.transport.responses import exchange_for
 
-_HOLDS_LINKS = Need.PAGE | Need.STYLESHEET | Need.SITEMAP
+_HOLDS_LINKS = Need.PAGE | Need.STYLESHEET | Need.SITEMAP | Need.PDF
 
 
 class Revalidate(ScanMiddleware):

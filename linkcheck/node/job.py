@@ -20,6 +20,7 @@ from linkcheck.formats.view import Report
 from linkcheck.node import records, wire
 from linkcheck.node.client import Client
 from linkcheck.node.outbox import BEAT_SECONDS, Outbox
+from linkcheck.node.shared_pace import SharedPace
 from linkcheck.node.wire import Kind
 from linkcheck.options import Options
 from linkcheck.ranking.records import Attempt, RankingJob
@@ -72,11 +73,11 @@ class _Job:
         if orders["rules"]:
             given["rules"] = self._folder / "rules.toml"
             given["rules"].write_text(orders["rules"], "utf-8")
-        run_scan(
-            process,
-            Front(Options.parse(given), self._send_report, as_form_field, wants_items=False),
-            self._attach,
+        pace = SharedPace(self._client)
+        front = Front(
+            Options.parse(given), self._send_report, as_form_field, wants_items=False, archive_pace=pace
         )
+        run_scan(process, front, self._attach)
 
     def _measure(self, process: CrawlerProcessBase, orders: dict[str, Any]) -> None:
         """Runs a ranking measurement. It is short and its passes belong together, so it is never resumed."""

@@ -33,7 +33,8 @@ def _records(report: Report) -> Iterator[tuple[str, Any]]:
             on_pages.add(page)
             if len(wordings) < _MOST_WORDINGS:
                 wordings |= dict.fromkeys((place.text, place.raw))
-            yield "places", (number, page, place.raw, place.element, place.attribute, place.kind, place.text)
+            wording = (place.raw, place.element, place.attribute, place.kind, place.text)
+            yield "places", (number, page, *wording, place.pdf_page)
         listed.update(on_pages)
         broken.update(on_pages if listing in BROKEN_LISTS else ())
         suggested = (row.suggestion or {}).get("url")

@@ -3,6 +3,7 @@
 from collections.abc import Set
 from functools import lru_cache
 
+from linkcheck.core import content
 from linkcheck.core.chains import follow
 from linkcheck.items import Row
 from linkcheck.store.history import OpenRow
@@ -51,6 +52,7 @@ class Changes:
 
     def resolve_or_remember(self) -> None:
         """Resolves or carries over each earlier row. Call it once this scan's rows are stored."""
+        self._store.outages.keep(self._judge.outages.current)
         for old in self._history.previous_rows():
             listed_now = self._store.findings.list_of(old.url)
             persists = listed_now is not None and _same_list(old.list, listed_now)
@@ -90,7 +92,14 @@ class Changes:
         ):
             return False  # it was tested, but not read
         if old.reason in _FOUND_BY_PROBE:
-            return old.mode - {"fragments"} <= self._mode and not self._judge.detector.probe_failure(url)
+            looked_as_closely = old.mode - {"fragments", "pdf"} <= self._mode
+            return looked_as_closely and not self._judge.detector.probe_failure(url)
+        if (
+            old.reason == "unreadable"
+            and "pdf" in old.mode - self._mode
+            and (result := decision.chain.result)
+        ):
+            return content.is_html(result.content_type) or bool(self._store.documents.of(result.url))
         return True
 
     def _only_members_saw(self, decision: Decision, old: OpenRow) -> bool:

@@ -106,7 +106,8 @@ def unread(store: Store, scope: Scope) -> dict[str, Result]:
             is_failing = result.suggests_overload or result.is_blocked or result.fault in TRANSIENT
             is_unread |= is_failing and bool(address.needs & Need.LINKED or not is_missing)
         else:
-            is_unread &= bool(scope.reading(result.url, address.needs) & (Need.PAGE | Need.STYLESHEET))
+            for_links = Need.PAGE | Need.STYLESHEET | Need.PDF
+            is_unread &= bool(scope.reading(result.url, address.needs) & for_links)
             is_unread &= bool(result.read_for or not content.names_a_file(result.url))
         if is_unread:
             found[address.url] = result

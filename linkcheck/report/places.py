@@ -1,4 +1,4 @@
-"""Where a link is written: its page and, in a build folder, its file and line."""
+"""Where a link is written: its page, its file and line in a build folder, and its page number in a PDF."""
 
 from contextlib import suppress
 
@@ -9,6 +9,7 @@ from linkcheck.core import content
 from linkcheck.core.content import MAX_BODY_BYTES
 from linkcheck.extract.document import Document, Source, tidy
 from linkcheck.extract.lines import LineFinder
+from linkcheck.extract.pdf import PDF_LINK, page_and_text
 from linkcheck.items import Occurrence
 
 
@@ -27,6 +28,9 @@ class Places:
             return Occurrence(document.url, raw, *what, tidy(text), document.title, *place)
         if self._folder and document is not self._document:
             self._open(self._folder, document)
+        if source == PDF_LINK:
+            number, text = page_and_text(text)
+            return Occurrence(document.url, raw, *what, tidy(text), document.title, self._file, None, number)
         line = self._lines.line_of(source, raw) if self._lines else None
         return Occurrence(document.url, raw, *what, tidy(text), document.title, self._file, line)
 
@@ -35,5 +39,7 @@ class Places:
         with suppress(OSError):  # the folder may be built anew meanwhile
             if (file := folder.served_at(document.url)) and folder.holds(file):
                 self._file = file.name.encode(errors="replace").decode()
+                if media_type_of(file) == content.PDF:  # which has no lines
+                    return
                 _, text = html_to_unicode(None, folder.read(file, MAX_BODY_BYTES))
                 self._lines = LineFinder(text, content.is_html(media_type_of(file)))

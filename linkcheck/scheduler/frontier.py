@@ -192,6 +192,8 @@ class Frontier:
     def reading(self, url: str, needs: int, depth: int) -> int:
         """The needs for which a request for this address should fetch the body."""
         reading = self._scope.reading(url, needs)
+        if reading & Need.PDF and self._page_limit(depth):
+            reading &= ~Need.PDF
         if reading & Need.PAGE and (self._page_limit(depth) or self._is_a_file_so_far(url)):
             return reading & ~Need.MARKUP
         return reading
@@ -293,7 +295,8 @@ class Frontier:
         if is_html and result.read_for:
             unread &= ~Need.SITEMAP  # a guess at a sitemap has been redirected to a page
         body_format = content.format_of(unread, result.content_type) if unread else None
-        if body_format is Format.HTML and unread & Need.PAGE and (limit := self._page_limit(address.depth)):
+        is_limited = body_format is Format.PDF or (body_format is Format.HTML and unread & Need.PAGE)
+        if is_limited and (limit := self._page_limit(address.depth)):
             self._addresses.skip(address, limit)
         elif body_format:
             self._ask(address)

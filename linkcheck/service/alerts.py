@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Q
 
 from linkcheck.formats.view import counted
 from linkcheck.service.models import Alerted, Entry, Finding, Notice, Report, Scan
@@ -10,17 +11,17 @@ from linkcheck.service.reports.stored import row_of
 from linkcheck.verdicts.table import BROKEN_LISTS
 
 _ROWS_A_NOTICE = 20
+# These two reasons are probable only once the host has been down for a week.
+_IS_CERTAIN_ENOUGH = Q(certainty="confirmed") | Q(certainty="probable", reason__in=("connection", "timeout"))
 
 
 def of_report(scan: Scan, report: Report) -> None:
-    """Alerts on new confirmed failures. Each is alerted once, and again only after it was resolved."""
+    """Alerts on confirmed failures and lasting outages: once, and again only after they were resolved."""
     alerted = Alerted.objects.filter(project=scan.project)
     resolved = Entry.objects.filter(report=report, listing="resolved", fields__list__in=BROKEN_LISTS)
     alerted.filter(key__in=resolved.values("key")).delete()
-    confirmed = Finding.objects.filter(
-        report=report, listing__in=BROKEN_LISTS, certainty="confirmed", mark=""
-    )
-    news = confirmed.exclude(key__in=alerted.values("key")).order_by("number")
+    failures = Finding.objects.filter(_IS_CERTAIN_ENOUGH, report=report, listing__in=BROKEN_LISTS, mark="")
+    news = failures.exclude(key__in=alerted.values("key")).order_by("number")
     keys = list(news.values_list("key", flat=True))
     if keys:
         rows = [_brief(finding) for finding in news[:_ROWS_A_NOTICE]]

@@ -27,6 +27,7 @@ _of_lease = [
     path("claim", node_api.claim, name="lease_claim"),
     path("store/<int:after>", node_api.store),
     path("site", node_api.site),
+    path("archive", node_api.archive),
     path("progress", node_api.progress),
     path("batches/<int:number>/<slug:kind>", node_api.batch),
 ]

@@ -12,6 +12,7 @@ from linkcheck.extract.document import Document, Source, UnreadableError
 from linkcheck.extract.elements import refresh_target
 from linkcheck.extract.html import read_html
 from linkcheck.extract.parser_pool import ParserPool
+from linkcheck.extract.pdf import read_pdf
 from linkcheck.extract.sitemap import NotASitemapError, read_sitemap
 from linkcheck.scan import Scan
 from linkcheck.scheduler.recorder import Checked
@@ -99,6 +100,9 @@ class Reader:
             return await self._parsers.parse(
                 partial(read_css, exchange.result.url, exchange.result.content_type, exchange.body)
             )
+        if exchange.body_format is Format.PDF:
+            exchange.result.content_type = content.PDF  # it may have come as a download of no type
+            return await self._parsers.parse(partial(read_pdf, exchange.result.url, exchange.body))
         if address.depth >= SITEMAP_DEPTH + MAX_SITEMAP_LEVELS:
             raise UnreadableError(f"sitemaps are nested more than {MAX_SITEMAP_LEVELS} deep")
         document = await self._parsers.parse(partial(read_sitemap, exchange.result.url, exchange.body))

@@ -8,7 +8,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from linkcheck.build_folder.files import BuildFolder, File
+from linkcheck.build_folder.files import BuildFolder, File, media_type_of
 from linkcheck.core import content, urls
 from linkcheck.core.advice import (
     Message,
@@ -157,6 +157,10 @@ def _want_all_pages(scan: Scan, folder: BuildFolder) -> None:
     """Adds the folder's pages, to be read after all that links reach. Raises ScanError."""
     for page in _pages(folder):
         scan.frontier.want(page.url, Need.LINKED | Need.PAGE | Need.UNLINKED, SITEMAP_DEPTH + 1)
+    with _reading(folder):
+        for file in folder.files() if scan.options.pdf else ():
+            if media_type_of(file) == content.PDF and (url := folder.url_of(file)):
+                scan.frontier.want(url, Need.LINKED | Need.PDF | Need.UNLINKED, SITEMAP_DEPTH + 1)
 
 
 def _first_page(folder: BuildFolder) -> str:

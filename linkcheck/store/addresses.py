@@ -190,6 +190,17 @@ class Addresses:
     def answered_without(self, faults: Set[Fault]) -> Iterator[str]:
         return self._answered(f"coalesce(fault, '') NOT IN ({_listed(faults)})")
 
+    def reached_since(self, unix_time: int, origin: str | None = None) -> Iterator[str]:
+        """The addresses whose server has answered since then, with any status: all, or one origin's."""
+        query = f"""SELECT addresses.url FROM {_ANSWERED}
+            AND (status NOTNULL OR via NOTNULL) AND checked_at >= ?"""
+        if origin is None:
+            rows = self._db.execute(query, (self._scan, unix_time))
+        else:  # "0" is the character after "/"
+            within = f"{query} AND addresses.url >= ? AND addresses.url < ?"
+            rows = self._db.execute(within, (self._scan, unix_time, f"{origin}/", f"{origin}0"))
+        return (url for (url,) in rows)
+
     def _answered(self, condition: str) -> Iterator[str]:
         query = f"SELECT coalesce(answers.url, addresses.url) FROM {_ANSWERED} AND {condition}"
         return (url for (url,) in self._db.execute(query, (self._scan,)))
@@ -204,9 +215,8 @@ class Addresses:
 
     def failed_documents(self) -> Iterator[tuple[Address, Result]]:
         """The addresses wanted for their links that got a fault, a rate limit or a server error."""
-        is_wanted = (
-            f"needs & {Need.PAGE | Need.STYLESHEET | Need.SITEMAP} AND fault IS NOT '{Fault.INVALID_URL}'"
-        )
+        for_links = Need.PAGE | Need.STYLESHEET | Need.SITEMAP | Need.PDF
+        is_wanted = f"needs & {for_links} AND fault IS NOT '{Fault.INVALID_URL}'"
         has_failed = "fault NOTNULL OR status IN (408, 429) OR status >= 500"
         query = f"SELECT {_ADDRESS}, {_RESULT} FROM {_ANSWERED} AND {is_wanted} AND ({has_failed})"
         return ((Address(*row[:6]), _result(row[6:])) for row in self._db.execute(query, (self._scan,)))

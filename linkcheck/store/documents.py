@@ -6,7 +6,7 @@ import struct
 from collections.abc import Iterator, Set
 from dataclasses import asdict
 
-from linkcheck.core.content import Kind
+from linkcheck.core.content import PDF, Kind
 from linkcheck.core.facts import Address, Need
 from linkcheck.extract.document import Document, Links, Source
 from linkcheck.extract.text import PageText
@@ -67,7 +67,8 @@ class Documents:
         """A document's link targets. None if unread, read only for anchors or text, or an error page."""
         row = self._db.execute(
             f"""SELECT targets FROM documents LEFT JOIN answers USING (address) JOIN addresses ON id = address
-            WHERE scan = ? AND addresses.url = ? AND (is_page OR NOT read_for & {Need.MARKUP})""",
+            WHERE scan = ? AND addresses.url = ?
+            AND (is_page OR content_type = '{PDF}' OR NOT read_for & {Need.MARKUP})""",
             (self._scan, url),
         ).fetchone()
         return _unpacked(row[0]) if row else None

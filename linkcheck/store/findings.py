@@ -18,14 +18,14 @@ class Findings:
 
     def add_occurrences(self, found: Iterable[tuple[str, Occurrence]]) -> None:
         self._db.executemany(
-            "INSERT INTO occurrences VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO occurrences VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             ((self._scan, url, *occurrence) for url, occurrence in found),
         )
 
     def occurrences(self, url: str) -> Iterator[Occurrence]:
         """Where a URL is linked, page by page, by crawl depth."""
         rows = self._db.execute(
-            """SELECT page, raw, element, attribute, kind, text, title, file, line FROM occurrences
+            """SELECT page, raw, element, attribute, kind, text, title, file, line, pdf_page FROM occurrences
             WHERE scan = ? AND url = ? ORDER BY rowid""",
             (self._scan, url),
         )

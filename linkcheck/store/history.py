@@ -58,5 +58,5 @@ class History:
         )
 
     def drop_older(self) -> None:
-        for table in ("open_rows", "unread_holders"):
+        for table in ("open_rows", "unread_holders", "outages"):
             self._db.execute(f"DELETE FROM {table} WHERE scan < ?", (self._previous,))

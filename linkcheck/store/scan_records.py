@@ -12,7 +12,7 @@ from linkcheck.items import Summary
 from linkcheck.store.database import from_json
 
 _FACTS = ("answers", "documents", "texts")
-_FINDINGS = ("findings", "occurrences", "not_checked", "resolved", "open_rows", "unread_holders")
+_FINDINGS = ("findings", "occurrences", "not_checked", "resolved", "open_rows", "unread_holders", "outages")
 
 
 @dataclass

@@ -18,6 +18,7 @@ from linkcheck.store.documents import Documents
 from linkcheck.store.findings import Findings
 from linkcheck.store.history import History
 from linkcheck.store.journal import Journal
+from linkcheck.store.outages import Outages
 from linkcheck.store.queue import Queue
 from linkcheck.store.scan_records import ScanRecord, Scans
 
@@ -57,7 +58,9 @@ class Store:
         self.findings = Findings(db, self.scan.id)
         self.journal = Journal(db)
         self.captures = Captures(db)
-        self.history = History(db, self.scan.id, self._earlier[-1].id if self._earlier else None)
+        previous = self._earlier[-1].id if self._earlier else None
+        self.history = History(db, self.scan.id, previous)
+        self.outages = Outages(db, self.scan.id, previous)
 
     def _choose_scan(self, known: list[ScanRecord], start: str, mode: list[str]) -> ScanRecord:
         if known and not _is_same_site(known[-1], start):

@@ -1,6 +1,5 @@
 """Looks up dead external links in the Wayback Machine, slowly, and stops once it is rate-limited."""
 
-import asyncio
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -8,9 +7,11 @@ from scrapy.crawler import Crawler
 
 from linkcheck.core import urls
 from linkcheck.core.chains import follow
-from linkcheck.core.facts import Address, Need
+from linkcheck.core.facts import Need
 from linkcheck.scan import Scan
+from linkcheck.store.captures import Remembered
 from linkcheck.suggestions import wayback
+from linkcheck.suggestions.archive_pace import ArchivePace
 from linkcheck.suggestions.suggester import Suggester
 from linkcheck.suggestions.suggestion import is_dead
 from linkcheck.transport.exchange import Exchange
@@ -18,7 +19,6 @@ from linkcheck.transport.fetch import send
 from linkcheck.transport.request_state import RequestState, SkippedError
 from linkcheck.verdicts.judge import Decision, Judge
 
-PAUSE_SECONDS = 2.5  # it allows 30 requests a minute
 MAX_QUESTIONS = 200  # in one scan; the next goes on with the rest
 _TIMEOUT_SECONDS = 30  # it is often slow
 _FAILURES_IN_A_ROW = 3
@@ -27,38 +27,51 @@ _FAILURES_IN_A_ROW = 3
 async def ask_the_archive(crawler: Crawler, judge: Judge, suggestions: Suggester) -> None:
     scan = Scan.of(crawler)
     scan.store.captures.forget_old()
-    asked = failures = 0
-    for address, decision in _without_answer(scan, judge, suggestions):
-        if await scan.network.resolver.is_on_an_intranet(urls.parts_of(address.url).host):
+    pace = scan.front.archive_pace or ArchivePace()
+    asked: set[str] = set()
+    failures = 0
+    for url, decision in _without_answer(scan, judge, suggestions):
+        if url in asked or await scan.network.resolver.is_on_an_intranet(urls.parts_of(url).host):
             continue
-        await asyncio.sleep(PAUSE_SECONDS if asked else 0)
+        if not await pace.take_turn():
+            return
         try:
-            exchange = await _ask(crawler, address.url)
+            exchange = await _ask(crawler, url)
         except SkippedError:
             return
-        captures = wayback.captures_in(exchange.body) if exchange.result.works else None
+        captures = _captures_in(exchange)
         chosen = _choose(scan, captures, decision) if captures else None
-        scan.store.captures.remember(address.url, chosen, is_clear=captures is not None)
+        scan.store.captures.remember(url, chosen, is_clear=captures is not None)
         scan.save()
-        asked, failures = asked + 1, failures + 1 if captures is None else 0
-        # Continuing after a 429 gets this machine banned.
-        if exchange.result.is_blocked or failures == _FAILURES_IN_A_ROW or asked == MAX_QUESTIONS:
+        asked.add(url)
+        failures = failures + 1 if captures is None else 0
+        if exchange.result.is_blocked:  # continuing after a 429 gets this machine banned
+            await pace.note_refusal()
+            return
+        if failures == _FAILURES_IN_A_ROW or len(asked) == MAX_QUESTIONS:
             return
 
 
-def _without_answer(scan: Scan, judge: Judge, suggestions: Suggester) -> Iterator[tuple[Address, Decision]]:
-    """Yields the dead links to look up, earlier failures last, or those could use up every scan."""
-    failing = scan.store.addresses.failing()
-    for address in sorted(failing, key=lambda each: scan.store.captures.last_asked(each.url)):
+def _without_answer(scan: Scan, judge: Judge, suggestions: Suggester) -> Iterator[tuple[str, Decision]]:
+    """Yields the URLs to look up, earlier failures last, or those could use up every scan."""
+    captures = scan.store.captures
+    for address in sorted(scan.store.addresses.failing(), key=lambda each: captures.last_asked(each.url)):
         decision = judge.decide(address)
-        if (
-            decision.verdict
-            and is_dead(decision.verdict)
-            and suggestions.is_for_the_archive(address)
-            and not scan.store.captures.find(address.url)
-            and not suggestions.moves.search(address, decision).found
-        ):
-            yield address, decision
+        if not (decision.verdict and is_dead(decision.verdict) and suggestions.is_for_the_archive(address)):
+            continue
+        for url in suggestions.to_look_up(decision.chain):
+            if not captures.find(url) and not suggestions.moves.search(address, decision).found:
+                yield url, decision
+            if captures.find(url) != Remembered(None):  # only "no copy" is a reason to ask about the next
+                break
+
+
+def _captures_in(exchange: Exchange) -> list[wayback.Capture] | None:
+    """None unless the answer is clear."""
+    if exchange.result.works:
+        return wayback.captures_in(exchange.body)
+    error = exchange.header(wayback.ERROR_HEADER) + exchange.body.decode(errors="replace")
+    return [] if wayback.is_exclusion(exchange.status, error) else None
 
 
 async def _ask(crawler: Crawler, url: str) -> Exchange:

@@ -9,6 +9,7 @@ from linkcheck.core.advice import (
     Spelling,
     Use,
 )
+from linkcheck.core.chains import Chain
 from linkcheck.core.facts import Address, Need
 from linkcheck.core.scope import Scope
 from linkcheck.options import Options
@@ -39,7 +40,7 @@ class Suggester:
         elif decision.own:
             outcome = leave("No new address was found on the site.")
         elif self.is_for_the_archive(address):
-            outcome = self._from_archive(address, first_seen, spelling)
+            outcome = self._from_archive(address, decision.chain, first_seen, spelling)
         else:
             outcome = leave("It is not an address to look up in a public archive.")
         return outcome._replace(evidence=" ".join([*search.remarks, outcome.evidence]))
@@ -49,23 +50,33 @@ class Suggester:
 
         Not if it is private, is an archived copy already, or names the scanned site, as a share link does.
         """
-        url = address.url
-        names_the_site = any(urls.names_host(unquote(url), host) for host in self._own_hosts)
-        is_secret = address.needs & Need.WITH_LOGIN or wayback.is_confidential(url)
-        return not (names_the_site or is_secret or wayback.is_a_copy(url))
+        return not address.needs & Need.WITH_LOGIN and self._may_be_sent(address.url)
 
-    def _from_archive(self, address: Address, first_seen: str, spelling: Spelling) -> Suggestion:
+    def to_look_up(self, chain: Chain) -> list[str]:
+        """The URLs to ask the archive about, in order: the link, and the dead page that it leads to."""
+        end = wayback.dead_end_of(chain)
+        return [chain.url, end] if end and self._may_be_sent(end) else [chain.url]
+
+    def _may_be_sent(self, url: str) -> bool:
+        names_the_site = any(urls.names_host(unquote(url), host) for host in self._own_hosts)
+        return not (names_the_site or wayback.is_confidential(url) or wayback.is_a_copy(url))
+
+    def _from_archive(
+        self, address: Address, chain: Chain, first_seen: str, spelling: Spelling
+    ) -> Suggestion:
         is_page = bool(address.needs & Need.PAGE)
-        remembered = self._captures and self._captures.find(address.url)
-        if not remembered:
-            dead_since = wayback.timestamp_of(datetime.fromisoformat(first_seen).timestamp())
-            not_asked = f"was not asked ({spelling(Use('archive', True))} does that)"
-            why = "has not answered for it" if self._captures else not_asked
-            lookup = wayback.copy_at(dead_since[:8], address.url, is_page)
-            return Suggestion(
-                "archive", f"There may be no copy: the Wayback Machine {why}.", "lookup", lookup
-            )
-        if capture := remembered.capture:
-            evidence = f"The Wayback Machine has a copy from {capture.day}."
-            return Suggestion("archive", evidence, "capture", wayback.copy_at(*capture, is_page))
+        for url in self.to_look_up(chain):
+            remembered = self._captures and self._captures.find(url)
+            if not remembered:
+                dead_since = wayback.timestamp_of(datetime.fromisoformat(first_seen).timestamp())
+                not_asked = f"was not asked ({spelling(Use('archive', True))} does that)"
+                why = "has not answered for it" if self._captures else not_asked
+                lookup = wayback.copy_at(dead_since[:8], url, is_page)
+                return Suggestion(
+                    "archive", f"There may be no copy: the Wayback Machine {why}.", "lookup", lookup
+                )
+            if capture := remembered.capture:
+                of_what = "" if url == address.url else f" of {url}, where the link leads,"
+                evidence = f"The Wayback Machine has a copy{of_what} from {capture.day}."
+                return Suggestion("archive", evidence, "capture", wayback.copy_at(*capture, is_page))
         return Suggestion("remove", "The Wayback Machine has no working copy.")

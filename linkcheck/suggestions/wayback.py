@@ -7,13 +7,18 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from linkcheck.core import urls
+from linkcheck.core.chains import Chain
+from linkcheck.core.facts import Fault
 from linkcheck.signin.credentials import holds_a_secret
 
 CDX_API = "https://web.archive.org/cdx/search/cdx"
+ERROR_HEADER = "X-Archive-Wayback-Runtime-Error"
 _COPIES = "https://web.archive.org/web/"
 _PRIVATE_NAME = re.compile(
     r"^[^.]+$|\.(localhost|local|localdomain|internal|intranet|private|corp|home|lan|arpa|onion)$"
 )
+_EXCLUSION = re.compile(r"AccessControlException|Blocked Site Error|Blocked By Robots|has been excluded")
+_ERROR_PATH = re.compile(r"/(404|410|errors?|(page[-_]?)?not[-_]?found)(\.\w+|/)?$", re.IGNORECASE)
 
 
 class Capture(NamedTuple):
@@ -34,6 +39,24 @@ def is_confidential(url: str) -> bool:
 
 def is_a_copy(url: str) -> bool:
     return urls.parts_of(url).host == "web.archive.org"
+
+
+def dead_end_of(chain: Chain) -> str | None:
+    """Where a link redirects to, if that is a dead page whose copy could stand for the link.
+
+    An error page cannot, nor can the home page of the link's own site.
+    """
+    result, end = chain.result, chain.final_url
+    if not (chain.moved and result) or result.works or result.fault in (Fault.LOOP, Fault.TOO_MANY_HOPS):
+        return None
+    path = urls.path_of(end)
+    is_sent_home = path == "/" != urls.path_of(chain.url) and urls.site_of(end) == urls.site_of(chain.url)
+    return None if is_sent_home or _ERROR_PATH.search(path) else end
+
+
+def is_exclusion(status: int, error: str) -> bool:
+    """Whether the archive says that it shows no copies of this site. Another 403 may be meant for us."""
+    return status == 403 and bool(_EXCLUSION.search(error))
 
 
 def cdx_query_url(url: str) -> str:

@@ -171,5 +171,19 @@ class Client:
             connection.close()
             raise
 
+    async def certificate_of(
+        self, url: URL, tls: ssl.SSLContext, proxy: URL | None, proxy_headers: dict[str, str] | None
+    ) -> bytes:
+        """The server's certificate in DER, from a connection on which nothing is sent."""
+        request = aiohttp.ClientRequest(
+            "HEAD", url, loop=self._loop, ssl=tls, proxy=proxy, proxy_headers=proxy_headers
+        )
+        connection = await self._connector.connect(request, [], _NO_TIMEOUT)
+        try:
+            session = connection.transport and connection.transport.get_extra_info("ssl_object")
+            return (session and session.getpeercert(binary_form=True)) or b""
+        finally:
+            connection.close()
+
     async def close(self) -> None:
         await self._connector.close()

@@ -34,9 +34,11 @@ async def read(response: aiohttp.ClientResponse, result: Result) -> Body:
         may_be_a_wall = (
             result.status not in (404, 410) and not result.location and content.is_html(content_type)
         )
-        return await _read_start(response, MAX_WALL_BYTES + 1, 1, None) if may_be_a_wall else Body()
+        may_say_why = result.status == 403 and needs & Need.RAW  # as the Wayback Machine's API does
+        is_wanted = may_be_a_wall or may_say_why
+        return await _read_start(response, MAX_WALL_BYTES + 1, 1, None) if is_wanted else Body()
     body_format = content.format_of(needs, content_type) if needs else None
-    if body_format is None:
+    if body_format is None and not content.may_hide_a_pdf(needs, content_type):
         return Body()
     if body_format is Format.START:
         return await _read_start(response, MAX_WALL_BYTES + 1, _START_SECONDS, body_format)

@@ -16,6 +16,7 @@ _CERTIFICATE_FAULTS = {
     62: Fault.TLS_WRONG_HOST,
     64: Fault.TLS_WRONG_HOST,
 }
+_NO_ISSUER = (20, 21)
 _OUR_OWN = {errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM, errno.ENETDOWN}
 # This machine has no route, as with an IPv6-only site seen from an IPv4-only network.
 _NO_ROUTE = {errno.ENETUNREACH, errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT}
@@ -40,6 +41,11 @@ def explain(error: aiohttp.ClientError | OSError, host: str, proxied: bool) -> D
     if "CERTIFICATE_REQUIRED" in str(error):
         return DownloadError(Fault.TLS_UNVERIFIED, "the server asks for a client certificate")
     return DownloadError(Fault.RESET)
+
+
+def lacks_an_issuer(error: aiohttp.ClientConnectorCertificateError) -> bool:
+    """Whether the server's chain ends before it reaches a root."""
+    return getattr(error.certificate_error, "verify_code", 0) in _NO_ISSUER
 
 
 def proxy_error(status: int) -> DownloadError:

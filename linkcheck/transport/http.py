@@ -3,6 +3,8 @@
 The address guard, the credentials and each host's pace apply here, so no component can get round them.
 """
 
+from collections.abc import Awaitable
+from ssl import SSLContext
 from time import monotonic
 
 import aiohttp
@@ -16,9 +18,10 @@ from yarl import URL
 from linkcheck.core import urls
 from linkcheck.core.facts import Fault, Need
 from linkcheck.throttle.gate import Gate
-from linkcheck.transport import bodies, failures, responses, tls
+from linkcheck.transport import bodies, failures, responses
 from linkcheck.transport.aiohttp_internals import Client, VettedResolver
 from linkcheck.transport.exchange import Exchange
+from linkcheck.transport.intermediates import Intermediates
 from linkcheck.transport.network import Network
 from linkcheck.transport.proxies import parse_proxy
 from linkcheck.transport.request_state import META_KEY, DownloadError, RequestState
@@ -45,6 +48,7 @@ class HttpHandler(BaseDownloadHandler):
         }
         self._clients: dict[tuple[bool, bool], Client] = {}
         self._sloppy_origins: set[str] = set()
+        self._intermediates = Intermediates(self._network, lambda proxied: self._client(proxied, True))
 
     async def download_request(self, request: Request) -> Response:
         """Raises DownloadError."""
@@ -120,17 +124,18 @@ class HttpHandler(BaseDownloadHandler):
         # After a failure, a kept connection may be the cause, and so may a strict parser.
         tolerant = state.fresh_connection or origin.origin in self._sloppy_origins
         seconds = max(request.meta.get("download_timeout", self._network.options.timeout), state.min_timeout)
-        try:
+        proxy_headers = {"Proxy-Authorization": proxy_login} if proxy and proxy_login else None
+
+        def attempt(tls: "SSLContext | None") -> "Awaitable[aiohttp.ClientResponse]":
             response = self._client(proxy is not None, tolerant).send(
-                request.method,
-                _verbatim(url, origin),
-                headers,
-                request.body,
-                tls.browser_like_context() if origin.scheme == "https" else None,
-                proxy,
-                {"Proxy-Authorization": proxy_login} if proxy and proxy_login else None,
+                request.method, _verbatim(url, origin), headers, request.body, tls, proxy, proxy_headers
             )
-            return await self._timeouts.wait_for(response, origin, seconds)
+            return self._timeouts.wait_for(response, origin, seconds)
+
+        try:
+            if origin.scheme == "https":
+                return await self._intermediates.send(attempt, origin, proxy, proxy_headers)
+            return await attempt(None)
         except (aiohttp.ClientError, OSError) as error:
             raise failures.explain(error, origin.host, proxied=proxy is not None) from None
         except (ValueError, LookupError) as error:  # whatever a site can provoke costs one row
@@ -180,6 +185,7 @@ class HttpHandler(BaseDownloadHandler):
         return self._clients[proxied, tolerant]
 
     async def close(self) -> None:
+        self._intermediates.close()
         for client in self._clients.values():
             await client.close()
 

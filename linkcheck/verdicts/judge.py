@@ -13,6 +13,7 @@ from linkcheck.soft404.landings import is_home, is_meant_to_redirect
 from linkcheck.store.store import Store
 from linkcheck.verdicts import table as verdicts
 from linkcheck.verdicts import wrong_type
+from linkcheck.verdicts.lasting_outages import LastingOutages
 from linkcheck.verdicts.table import Verdict
 
 _NOT_CHECKED_REASONS = {
@@ -44,6 +45,7 @@ class Judge:
         self._scope = scope
         self._offline = offline
         self.detector = Soft404Detector(store, scope)
+        self.outages = LastingOutages(store, offline)
 
     def decide(self, address: Address) -> Decision:
         chain = follow(address.url, self._addresses.result_of)
@@ -67,7 +69,7 @@ class Judge:
                 verdict = verdicts.NOT_FOUND_ANONYMOUSLY
         if verdict and verdict.broken and chain.on_head_alone:
             return self._undecided(chain, own, [NeededRequest(url, Need.GET) for url in chain.on_head_alone])
-        return Decision(chain, own, verdict)
+        return Decision(chain, own, verdict and self.outages.applied_to(verdict, result))
 
     def _verdict(self, address: Address, chain: Chain, own: bool) -> Verdict | NeededRequest | None:
         assert chain.result

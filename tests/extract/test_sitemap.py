@@ -47,3 +47,14 @@ def test_every_form_gives_the_same_entries(body):
 def test_what_is_refused(body, words):
     with pytest.raises(UnreadableError, match=words):
         read_sitemap("https://example.com/map", body)
+
+
+def test_translations_and_videos():
+    body = b"""<urlset><url><loc>/a</loc><xhtml:link rel="alternate" hreflang="de" href="/de/a"/>
+    <video:video><video:title>Cats</video:title><video:thumbnail_loc>/a.jpg</video:thumbnail_loc>
+    <video:content_loc>/a.mp4</video:content_loc><video:player_loc allow_embed="yes">/play</video:player_loc>
+    </video:video></url></urlset>"""
+
+    found = {raw: source.kind for source, raw, _ in read_sitemap("https://example.com/map", body)}
+
+    assert found == {"/a": "page", "/de/a": "page", "/a.jpg": "image", "/a.mp4": "media", "/play": "page"}

@@ -204,6 +204,14 @@ def test_places_link_to_the_text_and_name_the_file(show):
     expect(page.locator(".file")).to_have_text("a/index.html:7")
 
 
+def test_a_place_in_a_pdf_names_and_opens_its_page(show):
+    places = [place("/a.pdf", text="", pdf_page=number) for number in (2, 7)]
+    page = show(report_of(finding("https://example.com/gone", *places)))
+
+    expect(page.locator("ul.places li").last).to_contain_text("Page 7")
+    assert page.locator("ul.places li a").last.get_attribute("href").endswith("/a.pdf#page=7")
+
+
 def test_long_lists_come_in_parts_and_lose_nothing(show):
     many = html_data.BATCH_SIZE + 50
     menu = finding("/menu", *(place(f"/p/{n}", title=f"Page {n}.") for n in range(many)))

@@ -14,7 +14,7 @@ class Archive:
         self.captures, self.answer, self._web = {}, None, web
         web.otherwise("archive", self._reply)
         scan.set_constant("linkcheck.suggestions.wayback.CDX_API", web.url("archive/cdx"))
-        scan.set_constant("linkcheck.suggestions.archive_lookup.PAUSE_SECONDS", 0.2)
+        scan.set_constant("linkcheck.suggestions.archive_pace.PAUSE_SECONDS", 0.2)
 
     @property
     def asked(self):
@@ -82,6 +82,7 @@ def test_the_copy_of_a_page_that_pretends_to_work_is_from_before_that(web, scan,
     [
         (Serve(status=429, headers={"Retry-After": "1"}), 1),
         (Serve(status=503), 3),
+        (Serve(status=403), 3),
         (Serve(""), 3),
         (Serve("<h1>Temporarily offline</h1>"), 3),
         (Serve('[["timestamp", "original"], ["<b>", "x"]]'), 3),
@@ -134,3 +135,45 @@ def test_a_name_on_an_intranet_is_not_sent(web, scan, archive):
     result = scan(archive="true", allow_networks="127.0.0.1/32,10.0.0.0/8")
 
     assert (len(result.rows), archive.asked) == (2, [web.url("old/a")])
+
+
+def test_the_dead_page_at_the_end_of_a_chain_is_asked_about_too(web, scan, archive):
+    page, lost = web.url("old/page"), web.url("old/lost")
+    ends = [
+        page,
+        page,
+        lost,
+        web.url("old/file?token=abc"),
+        web.url("old/404.html"),
+        web.url("short/"),
+        web.url("old/b"),
+    ]
+    links = [web.serve(f"short/{n}", moved(end)) for n, end in enumerate(ends)]
+    archive.captures = {url: ["20200101000000"] for url in (*ends, links[-1]) if url != lost}
+    web.page("/", *links)
+
+    result = scan(archive="true")
+
+    assert [suggested(result, url)[2] for url in links] == [
+        *[f"{COPIES}20200101000000/{page}"] * 2,
+        *[None] * 4,
+        f"{COPIES}20200101000000/{links[-1]}",
+    ]
+    assert sorted(archive.asked) == sorted([*links, page, lost])
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        Serve("AdministrativeAccessControlException: Blocked Site Error", 403, "text/plain"),
+        Serve(status=403, headers={"X-Archive-Wayback-Runtime-Error": "RobotAccessControlException"}),
+    ],
+)
+def test_an_excluded_site_is_a_clear_answer(web, scan, archive, answer):
+    archive.answer = answer
+    web.page("/", *(web.url(f"old/{n}") for n in range(5)))
+
+    for _ in range(2):
+        result = scan(archive="true")
+        assert [suggested(result, url)[0] for url in result.rows] == ["remove"] * 5
+        assert len(archive.asked) == 5

@@ -74,3 +74,15 @@ def test_a_webhook_is_tried_again_and_stays_out_of_private_networks(web, ada, se
     settings.ALLOWED_NETWORKS = allowed
     web.page("hooks/in")
     assert (error_after(5), error_after(9999), len(web.visits)) == ("", "", 2)
+
+
+def test_a_host_that_stays_down_is_news_once(web, scan, ada, run_scan):
+    scan.shorten_retry_pauses()
+    scan.set_constant("linkcheck.verdicts.lasting_outages.LEAST_DAYS", 0)
+    web.page("/", down := f"http://down.test:{free_port()}/")
+    project = ada.project(web.home, webhook=web.page("hooks/in"))
+
+    counts = [run_scan(project) and Notice.objects.count() for _ in range(4)]
+
+    assert counts == [0, 0, 1, 1]
+    assert Notice.objects.get().event["rows"][0]["url"] == down

@@ -117,6 +117,7 @@ function chainOf({ hops, finalUrl, status }) {
 /** What an editor looks for: the link's text, how it is written, and where. */
 function wordingOf({ page, line, wording }) {
   return [
+    wording.pdfPage && element("span", `Page ${wording.pdfPage}`),
     wording.text && element("q", siteText(wording.text)),
     element("code", siteText([wording.tag, wording.attribute].join(" ").trim() + `="${wording.raw}"`)),
     page.file && element("code.file", siteText(line ? `${page.file}:${line}` : page.file)),

@@ -32,9 +32,9 @@ async function readFindings() {
   await readTable("rows", (record) => rows.push(rowOf(record)));
   await readTable("pages", ([url, title, file]) => pages.push({ url, title, file, searchText: null }));
   let wording;
-  await readTable("places", ([rowNumber, pageNumber, line, text, raw, tag, attribute]) => {
+  await readTable("places", ([rowNumber, pageNumber, line, text, raw, tag, attribute, pdfPage]) => {
     // A place without a wording has that of the place before.
-    if (text !== undefined) wording = { text, raw, tag, attribute, searchText: null };
+    if (text !== undefined) wording = { text, raw, tag, attribute, pdfPage, searchText: null };
     const row = rows[rowNumber];
     row.places.push({ row, page: pages[pageNumber], line, wording });
   });

@@ -14,6 +14,7 @@ function linkToRow(row) {
 
 /** The page's address, with a text fragment that makes the browser scroll to the link and highlight it. */
 function highlightingUrl({ page, wording }) {
+  if (wording.pdfPage) return `${page.url}#page=${wording.pdfPage}`;
   if (wording.tag !== "a" || !wording.text) return page.url;
   // Only whole words match, and the cut may have gone through the last.
   const wasCut = [...wording.text].length >= LONGEST_LINK_TEXT;

@@ -1,7 +1,7 @@
 """What the service stores."""
 
 from linkcheck.service.models.accounts import ApiToken, Limits, Usage
-from linkcheck.service.models.jobs import Job, Lease, Node
+from linkcheck.service.models.jobs import ArchiveLimit, Job, Lease, Node
 from linkcheck.service.models.projects import Alerted, Mark, Notice, Project, Scan, StoreBatch
 from linkcheck.service.models.ranking import Measurement, RankedSite, Review
 from linkcheck.service.models.reports import Entry, Finding, Page, Place, Report
@@ -9,6 +9,7 @@ from linkcheck.service.models.reports import Entry, Finding, Page, Place, Report
 __all__ = [
     "Alerted",
     "ApiToken",
+    "ArchiveLimit",
     "Entry",
     "Finding",
     "Job",

@@ -109,3 +109,10 @@ class Lease(models.Model):
 
     def __str__(self) -> str:
         return self.id.hex
+
+
+class ArchiveLimit(models.Model):
+    """When a scan may next ask the Wayback Machine. It has one row."""
+
+    next_turn_at = models.DateTimeField(default=timezone.now)
+    rests_until = models.DateTimeField(default=timezone.now)

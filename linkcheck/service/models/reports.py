@@ -74,6 +74,7 @@ class Place(models.Model):
     attribute = models.TextField()
     kind = models.CharField(max_length=12)
     text = models.TextField()
+    pdf_page = models.PositiveIntegerField(null=True)
 
     class Meta:
         indexes = (

@@ -17,7 +17,7 @@ from linkcheck import __version__
 from linkcheck.core.errors import ScanError
 from linkcheck.node import wire
 from linkcheck.service.models import Job, Lease, Node, StoreBatch
-from linkcheck.service.queue import intake, leases, scheduler
+from linkcheck.service.queue import archive_turns, intake, leases, scheduler
 from linkcheck.service.queue.orders import orders_for
 from linkcheck.service.ranking import measurements
 from linkcheck.service.security import digest
@@ -91,6 +91,16 @@ def store(lease: Lease, _: bytes, after: int) -> bytes | None:
 def site(lease: Lease, body: bytes) -> bytes | None:
     """Asks whether a measurement may continue on the other site that its home page redirects to."""
     return None if lease.has_ended else wire.pack(measurements.move(lease.job.measurement, wire.unpack(body)))
+
+
+@_route
+def archive(lease: Lease, body: bytes) -> bytes | None:
+    """Asks for a turn at the Wayback Machine, or reports that it has refused a request."""
+    if lease.has_ended:
+        return None
+    if wire.unpack(body)["was_refused"]:
+        archive_turns.rest()
+    return wire.pack(archive_turns.take())
 
 
 @_route

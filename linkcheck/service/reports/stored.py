@@ -13,7 +13,7 @@ from linkcheck.node import wire
 from linkcheck.service.models import Entry, Finding, Page, Place, Report
 from linkcheck.verdicts.table import Listing
 
-PLACE_FIELDS = ("finding", "page", "raw", "element", "attribute", "kind", "text")
+PLACE_FIELDS = ("finding", "page", "raw", "element", "attribute", "kind", "text", "pdf_page")
 _ROWS_AT_ONCE = 500
 _MANY_PLACES = 100
 
@@ -32,9 +32,9 @@ def occurrences_of(report: Report, places: Iterable[tuple[Any, ...]]) -> dict[in
     pages = Page.objects.filter(report=report, number__in={place[1] for place in places})
     known = {number: (url, title) for number, url, title in pages.values_list("number", "url", "title")}
     found = defaultdict(list)
-    for finding, page, *wording in places:
+    for finding, page, *wording, pdf_page in places:
         url, title = known[page]
-        found[finding].append(Occurrence._make((url, *wording, title, None, None)))
+        found[finding].append(Occurrence._make((url, *wording, title, None, None, pdf_page)))
     return found
 
 
