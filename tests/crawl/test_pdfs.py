@@ -103,7 +103,7 @@ def test_a_folders_pdfs_are_read_and_never_edited(web, scan):
     scan.write(files | {"src/unlinked.pdf": pdf(["gone.html"])})
 
     result = scan.command("./src", "--pdf")
-    fixed = scan.run("linkcheck", "fix", "src", "--out", "out", "--write")
+    fixed = scan.run("linkcheck", "fix", "src", "--site", "out", "--write")
 
     assert "src/unlinked.pdf, page 1" in result.stdout
     assert list(result.reasons.values()) == ["not_found"]
