@@ -55,6 +55,8 @@ def test_translations_and_videos():
     <video:content_loc>/a.mp4</video:content_loc><video:player_loc allow_embed="yes">/play</video:player_loc>
     </video:video></url></urlset>"""
 
-    found = {raw: source.kind for source, raw, _ in read_sitemap("https://example.com/map", body)}
+    document = read_sitemap("https://example.com/map", body)
 
+    assert not any(source.is_subresource for source in document.links)
+    found = {raw: source.kind for source, raw, _ in document}
     assert found == {"/a": "page", "/de/a": "page", "/a.jpg": "image", "/a.mp4": "media", "/play": "page"}
