@@ -15,6 +15,7 @@ from linkcheck.store.store import Store
 from linkcheck.subresources import mixed_content, wrong_type
 from linkcheck.verdicts import table as verdicts
 from linkcheck.verdicts import videos
+from linkcheck.verdicts.lasting_outages import LastingOutages
 from linkcheck.verdicts.table import Verdict
 
 _NOT_CHECKED_REASONS = {
@@ -49,6 +50,7 @@ class Judge:
             "https:"
         )
         self.detector = Soft404Detector(store, scope)
+        self.outages = LastingOutages(store, offline)
 
     def decide(self, address: Address) -> Decision:
         decision = self._decide(address)
@@ -101,7 +103,7 @@ class Judge:
                 verdict = verdicts.NOT_FOUND_ANONYMOUSLY
         if verdict and verdict.broken and chain.on_head_alone:
             return self._undecided(chain, own, [NeededRequest(url, Need.GET) for url in chain.on_head_alone])
-        return Decision(chain, own, verdict)
+        return Decision(chain, own, verdict and self.outages.applied_to(verdict, result))
 
     def _verdict(self, address: Address, chain: Chain, own: bool) -> Verdict | NeededRequest | None:
         assert chain.result
