@@ -29,7 +29,6 @@ SCAN_COMPONENTS: dict[str, Any] = {
     # The members of those two groups, likewise.
     "AFTER_LAST_TRY_MIDDLEWARES": [
         "linkcheck.middlewares.redirects.Redirects",
-        "linkcheck.subresources.hotlinking.Hotlinking",
         "linkcheck.bot_walls.stalling.StallingCdn",
         "linkcheck.middlewares.network_outage.NetworkOutage",
     ],
@@ -42,6 +41,7 @@ SCAN_COMPONENTS: dict[str, Any] = {
         "linkcheck.throttle.implicit_limits.ImplicitRateLimits",
         "linkcheck.throttle.rate_limits.RateLimits",
         "linkcheck.throttle.slow_down.SlowDownOnRefusal",
+        "linkcheck.subresources.hotlinking.Hotlinking",
         "linkcheck.signin.middleware.SignIn",
         "linkcheck.bot_walls.middleware.BotWalls",
     ],

@@ -56,7 +56,11 @@ class Admission:
 
     def _decide(self, address: Address) -> tuple[Admitted | Skip, str]:
         url, pattern = address.url, self._patterns[address.pattern] if address.pattern else None
-        if pattern and pattern.needs_original and self._is_pending(original := url.partition("?")[0]):
+        if (
+            pattern
+            and url in self._patterns.need_originals
+            and self._is_pending(original := url.partition("?")[0])
+        ):
             return Admitted.LATER, original
         if pattern and url not in pattern.in_flight and not self._is_exempt(address):
             if pattern.is_closed:
@@ -79,7 +83,7 @@ class Admission:
         """Whether it is requested whatever the samples of its pattern show."""
         if address.url in self._patterns.spot_checks or self._addresses.result_of(address.url):
             return True
-        if not self._patterns[address.pattern].needs_original:
+        if address.url not in self._patterns.need_originals:
             return False
         original = self._addresses.result_of(address.url.partition("?")[0])
         return not (original and original.works)

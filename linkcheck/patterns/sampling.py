@@ -30,7 +30,6 @@ _WEIGHTS = {Finding.MARKED: _PROOF / 3, Finding.UNMARKED: _PROOF / 10, Finding.M
 @dataclass(slots=True)
 class Pattern:
     level: int = 1
-    needs_original: bool = False
     only_sorts: bool = True  # every link into it from outside does
     is_of_permalinks: bool = False
     has_tools: bool = False
@@ -81,6 +80,7 @@ class Patterns(defaultdict[str, Pattern]):
         super().__init__(Pattern)
         self.query_views = 0
         self.originals: dict[str, int] = {}  # for a permalink, the signature of the page that it is on
+        self.need_originals: set[str] = set()
         self.spot_checks: set[str] = set()
         self.comparable: set[str] = set()  # views whose page's text is known
 
@@ -89,7 +89,8 @@ class Patterns(defaultdict[str, Pattern]):
         self.query_views += "?" in url
         pattern = self[view.pattern]
         pattern.level = min(pattern.level, view.level) if pattern.addresses else view.level
-        pattern.needs_original |= view.needs_original
+        if view.needs_original:
+            self.need_originals.add(url)
         pattern.only_sorts &= view.only_sorts or view.is_a_step
         pattern.is_of_permalinks |= bool(view.duplicate_of)
         pattern.addresses += 1
@@ -99,6 +100,8 @@ class Patterns(defaultdict[str, Pattern]):
             self.spot_checks.add(url)
         # Most patterns of paths have one address, which is a page like any other.
         is_early = number <= _WITH_TEXT and (number > 1 or "?" in url) and not pattern.is_closed
+        if pattern.is_of_permalinks and not view.duplicate_of:
+            return False  # the page that it would repeat is another
         if pattern.is_content or not (is_early or is_spot_check or (has_its_pages_text and "?" in url)):
             return False
         self.comparable.add(url)

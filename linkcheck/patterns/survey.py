@@ -127,6 +127,8 @@ class Survey:
         assert document
         for url, view in found.new_views.items():
             self._patterns[view.pattern].pages.add(address.id)
+            if view.duplicate_of:
+                self._known.permalinks.add(view.pattern)
             checked.wants_text |= self._patterns.add(url, view, has_its_pages_text=lines is not None)
         if address.pattern:
             finding = self._finding(checked, found)

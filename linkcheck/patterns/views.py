@@ -47,6 +47,7 @@ class KnownContent:
 
     is_linked: Callable[[str], bool]  # whether the site links to an address as a page
     query_shapes: set[str] = field(default_factory=set)
+    permalinks: set[str] = field(default_factory=set)  # their patterns
     page_names: set[str] = field(default_factory=set)
 
 
@@ -75,14 +76,14 @@ class LinkingPage:
         """As /topic/?post=7 and /topic.php?p=7 show the page of a forum that they are on."""
         path, names = urls.path_of(url), list(parameters)
         is_one_id = len(names) == 1 and parameters[names[0]].isdecimal() and not is_a_position(names[0])
-        if not is_one_id or path == "/" or path != urls.path_of(self.url):
-            return None
-        if names[0] in self._parameters and not self.pattern:  # another page like this one
+        if not is_one_id or path == "/":
             return None
         top_folder, slash, rest = path[1:].partition("/")
-        return View(
-            f"/{top_folder}{slash}{'*' if rest else ''}?{names[0]}=*", 1, duplicate_of=self._signature
-        )
+        pattern = f"/{top_folder}{slash}{'*' if rest else ''}?{names[0]}=*"
+        if path != urls.path_of(self.url):  # as in a list of a member's posts
+            return View(pattern, 1, needs_original=True) if pattern in self.known.permalinks else None
+        is_a_page_like_this = names[0] in self._parameters and not self.pattern
+        return None if is_a_page_like_this else View(pattern, 1, duplicate_of=self._signature)
 
     def _view_by_path(self, url: str) -> View | None:
         """As /post/feed/ and /print/post are views of /post/."""

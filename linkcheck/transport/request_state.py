@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
 from scrapy import Request
@@ -16,6 +17,15 @@ if TYPE_CHECKING:
     from linkcheck.scheduler.scheduler import Visit
 
 META_KEY = "linkcheck"
+
+
+class RefererTrial(IntEnum):
+    """How far the test has come of whether the Referer is why a file is denied."""
+
+    NONE = 0
+    WITHOUT = 1
+    WITH_AGAIN = 2
+    OVER = 3
 
 
 @dataclass(slots=True, eq=False)
@@ -51,8 +61,7 @@ class RequestState:
     times_charged: int = 0  # to `max_requests`
     times_sent: int = 0
     head_failed: bool = False
-    referer_was_changed: bool = False
-    denied_with_referer: bool = False
+    referer_trial: RefererTrial = RefererTrial.NONE
     retries: int = 0
     retries_are_over: bool = False
     rechecks: int = 0

@@ -306,3 +306,27 @@ def test_each_download_behind_a_tool_link_is_checked(web, scan):
         web.serve(f"/files/{n}.pdf", body="%PDF", type="application/pdf")
 
     assert scan(profile="full").reasons[web.url(f"/posts/{word(POSTS[-1])}/?download=1")] == "not_found"
+
+
+def test_empty_tabs_say_nothing_about_the_next_one(web, scan):
+    def files(n):
+        return page("Files", prose(n + 100), "/lost.zip") if n == 25 else page("Files", "No files yet.")
+
+    blog(web, lambda path: anchors(f"{path}files/"), files)
+
+    assert web.url("/lost.zip") in scan(profile="full").rows
+
+
+def test_permalinks_of_a_forums_posts_are_sampled(web, scan):
+    def answer(path, query):
+        if path == "/":
+            return page("Home", "", *(f"/topic/{n}/" for n in POSTS))
+        n = int(path.split("/")[2]) if path.startswith("/topic/") else None
+        return n is not None and page(word(n), prose(n), "/gone", *(f"?post={n}{k}#{n}{k}" for k in range(8)))
+
+    application(web, answer)
+
+    result = scan(profile="full")
+
+    assert len(asked(web, "?post=")) < 10
+    assert (result.ending, result.rows[web.url("/gone")]["page_count"]) == ((True, None), len(POSTS))

@@ -12,6 +12,8 @@ from tests.support.web import Serve, anchors
         (";jsessionid=", "JSESSIONID"),
         ("?PHPSESSID=", "PHPSESSID"),
         ("?sid=", "forum_sid"),
+        ("?shop=", "shop"),
+        ("?sid=", None),
         (";jsessionid=", None),
     ],
 )

@@ -26,6 +26,14 @@ def days(path, query):
     return None
 
 
+def with_days_elsewhere(path, query):
+    if found := re.fullmatch(r"/events/(\d+)/(\d+)/", path):
+        n = int(found[1]) * 12 + int(found[2])
+        its_days = (f"/day/{found[1]}-{found[2]}-{day:02}" for day in range(1, 29))
+        return page("Month", "", f"/events/{n // 12}/{n % 12 + 1:02}/", *its_days)
+    return page("Day") if path.startswith("/day/") else None
+
+
 def by_query(path, query):
     if path == "/events":
         return page("Events", f"Week {query['w']}", f"?view=week&w={int(query['w']) + 1}")
@@ -44,6 +52,7 @@ def nests(path, query):
         (months, "/events/500/"),
         (days, "/events/2027-01-04"),
         (by_query, "/events?view=week&w=1"),
+        (with_days_elsewhere, "/events/2027/01/"),
         (nests, "/events/"),
     ],
 )

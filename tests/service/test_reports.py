@@ -77,7 +77,7 @@ def test_changes_and_marks_carry_over(web, ada, run_scan, settings):
     assert [ada.api("GET", f"/scans/{first.pk}").json()[name] for name in ("broken", "to_check")] == [1, 0]
 
     web.page("/mended")
-    web.serve("/ignored", status=400)
+    web.serve("/ignored", status=409)
     web.serve("other/later-gone", Serve(status=404))
     second = run_scan(project)
 

@@ -8,6 +8,7 @@ import wave
 from dataclasses import replace
 from typing import NamedTuple
 
+import pytest
 from playwright.sync_api import Error as BrowserError
 from playwright.sync_api import sync_playwright
 
@@ -190,11 +191,13 @@ def opens(context, url):
         tab.close()
 
 
+@pytest.mark.long
 def test_our_rows_are_what_fails_in_chromium(secure, web, scan, chromium):
     pages = make_site(secure, web, seed=15)
     described = {url: description for cases in pages.values() for url, description, _ in cases}
     failing = set(failing_in_chromium(chromium, pages))
 
+    scan.set_constant("linkcheck.throttle.implicit_limits.THROTTLING_STATUSES", ())  # the 403s here are meant
     result = scan(profile="full")
 
     broken = {url for url, row in result.rows.items() if row["list"].startswith("broken")}
