@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from linkcheck.core import urls
+from linkcheck.core import mail, schemes, urls
 from linkcheck.core.content import Kind
 from linkcheck.core.facts import Need
 from linkcheck.extract.text import PageText
@@ -59,7 +59,13 @@ class Links(NamedTuple):
 
 
 class Invalid(str):
-    """The raw text of a link that is not a valid URL."""
+    """The raw text of a link that cannot be requested, and unless it is `Mail`, can never work."""
+
+    __slots__ = ()
+
+
+class Mail(Invalid):
+    """A well-formed `mailto:` link without its fields. Only a look-up of its domains can fault it."""
 
     __slots__ = ()
 
@@ -126,14 +132,15 @@ class Document:
     def addresses(self, source: Source) -> list[str | None]:
         """The address of each link: Invalid if it has none, and None if there is nothing to check."""
         if source not in self._addresses:
-            self._addresses[source] = self._resolve(self.links[source].raws)
+            self._addresses[source] = self._resolve(source)
         return self._addresses[source]
 
-    def _resolve(self, raws: list[str]) -> list[str | None]:
+    def _resolve(self, source: Source) -> list[str | None]:
+        raws = self.links[source].raws
         # Links that differ only in their fragment are resolved once. The "#" stays, to end the address.
         keys = [raw[: raw.find("#") + 1] or raw for raw in raws]
         resolved: dict[str, str | None] = {}
-        invalid = set()
+        invalid, of_other_schemes = set(), set()
         for key in set(keys):
             try:
                 url = urls.resolve(key, self.base, self.encoding)
@@ -142,12 +149,26 @@ class Document:
             else:
                 is_stub = url and "/cdn-cgi/" in url and urls.path_of(url).startswith(_STUBS)
                 resolved[key] = None if is_stub else url
-        if not invalid:
-            return [resolved[key] for key in keys]
-        return [
-            Invalid(urls.hide_password(raw)) if key in invalid else resolved[key]
-            for raw, key in zip(raws, keys, strict=True)
-        ]
+                if url is None:
+                    of_other_schemes.add(key)
+        addresses = list(map(resolved.get, keys))
+        for index, key in enumerate(keys) if invalid or of_other_schemes else ():
+            if key in invalid:
+                addresses[index] = Invalid(urls.hide_password(raws[index]))
+            elif key in of_other_schemes:
+                addresses[index] = _of_another_scheme(raws[index].strip(), source)
+        return addresses
+
+
+def _of_another_scheme(link: str, source: Source) -> Invalid | None:
+    flaw = schemes.flaw_of(link)
+    if flaw is schemes.Flaw.LOCAL_FILE and source.element == "link" and source.kind is Kind.PAGE:
+        return None  # such as the canonical address in a packaged manual, which no visitor meets
+    if flaw:
+        return Invalid(urls.hide_password(link))
+    if mail.is_mail(link) and mail.domains_of(address := mail.without_fields(link)):
+        return Mail(address)
+    return None
 
 
 def with_addresses(read: Callable[[], Document]) -> Document:

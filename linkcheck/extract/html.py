@@ -12,10 +12,11 @@ from linkcheck.core import urls
 from linkcheck.core.content import XHTML, Kind, media_type
 from linkcheck.core.facts import Need
 from linkcheck.extract import elements
+from linkcheck.extract.anchors import read_anchors
 from linkcheck.extract.css import add_css
 from linkcheck.extract.document import ANCHOR, MAX_TEXT, MAX_UNTIDY_TEXT, Document, Links, Source
 from linkcheck.extract.limits import refuse_runaway_html
-from linkcheck.extract.text import demands_sign_in, is_app_shell, page_text, says_not_found
+from linkcheck.extract.text import demands_sign_in, page_text, says_not_found
 
 _ACTION = ANCHOR._replace(acts=True)
 _BUTTON = ANCHOR._replace(is_button=True)
@@ -109,7 +110,7 @@ def read_html(
         document.says_not_found = says_not_found(f"{document.title} {heading_text}")
         document.demands_sign_in = demands_sign_in(tree, heading_text or document.title)
     if needs & Need.ANCHORS:
-        document.anchors = _anchors(tree)
+        document.anchors = read_anchors(tree, _base(tree, url, encoding))
     asks_for_a_password = needs & Need.PAGE and markup.mentions('type="password"')
     if needs & Need.TEXT or document.says_not_found or asks_for_a_password:
         document.text = page_text(tree, text, document.title, document.hide)  # last: it modifies the tree
@@ -218,14 +219,3 @@ def _add_styles(document: Document, node: LexborNode) -> None:
         add_css(document, style, element, "style")
     for name, raw in elements.backgrounds(element, attributes):
         document.add(Source(element, name, Kind.IMAGE), raw)
-
-
-def _anchors(tree: LexborHTMLParser) -> list[str] | None:
-    """The page's anchor names, or None if unknown: scripts draw the page, or it has a meta refresh."""
-    refreshes = tree.css("meta[http-equiv=refresh i]")
-    if is_app_shell(tree) or any(
-        elements.refresh_target(meta.attrs.get("content") or "") for meta in refreshes
-    ):
-        return None
-    names = [node.id for node in tree.css("[id]")] + [node.attrs.get("name") for node in tree.css("a[name]")]
-    return [name for name in names if name]

@@ -43,7 +43,11 @@ class Editor:
         if target.fragment is None:
             new = link.escape(address) + _fragment_as_written(old)
         else:
-            new = link.escape(address + target.fragment)
+            is_readable = not link.value.partition("#")[2].isascii()
+            fragment = (
+                styles.readable(target.fragment, self._source.encoding) if is_readable else target.fragment
+            )
+            new = link.escape(address + fragment)
         if new == old:
             raise CannotPlaceError("the suggestion is the same as the link")
         self._make_room(link, _width(new) - _width(old))

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from linkcheck.core import urls
+from linkcheck.core import mail, urls
 from linkcheck.fix import styles
 from linkcheck.fix.pages import Key, key_of, key_of_page
 from linkcheck.fix.replacements import CannotPlaceError, Move, Moves, Target, spelling_of
@@ -49,8 +49,12 @@ class Placer:
     def meanings(self, file: PurePosixPath, link: Link) -> list[Meaning]:
         """The moves that apply to a link. Empty if it is healthy, or if nothing shows where it leads."""
         value, spelling = link.value.strip(), spelling_of(link.value)
-        if not spelling:
-            return []
+        if not spelling:  # an anchor in the same page
+            return (
+                [each for each in self._as_written(file, link) if "#" in each.move.old]
+                if value and "" in self._moves.by_spelling
+                else []
+            )
         if styles.is_absolute(value):
             return self._resolved(value, Reading(self._moves.start))
         if link.base.startswith(("http://", "https://")):
@@ -64,7 +68,7 @@ class Placer:
         if file.suffix.lower() not in PROSE_ENDINGS:
             return []
         if spelling.lower().endswith(PROSE_ENDINGS):
-            return self._as_source(file, spelling)
+            return self._as_source(file, spelling) or self._as_anchor_in_source(file, value)
         return self._as_asset(file, value) if posixpath.splitext(spelling)[1] else []
 
     def possible_move(self, file: PurePosixPath, link: Link) -> Move | None:
@@ -91,6 +95,12 @@ class Placer:
     def _replacement(self, file: PurePosixPath, value: str, meaning: Meaning) -> Target:
         link, mark, fragment = value.partition("#")
         target = self._moves.follow(meaning.move, mark + fragment)
+        if mail.is_mail(target.address):
+            return target
+        if target.address == meaning.address and target.fragment:  # only the anchor changes
+            return target._replace(address=link)
+        if not link:
+            raise CannotPlaceError("it names an anchor in its own page, which has moved")
         new = self._moves.seen_from(meaning.address, target.address)
         if meaning.names_a_source and urls.origin_of(new) == urls.origin_of(meaning.base):
             source = self._site.prose_behind(target.address)
@@ -109,11 +119,11 @@ class Placer:
     def _resolved(self, value: str, reading: Reading, page: str | None = None) -> list[Meaning]:
         _, mark, fragment = value.partition("#")
         try:
-            address = urls.resolve(value, reading.base, reading.encoding)
+            address = urls.resolve(value, reading.base, reading.encoding) or value
         except ValueError:
             address = value  # an invalid link's row has its raw text
-        move = address and self._moves.find(address, mark + fragment)
-        return [Meaning(move, address, reading.base, page)] if address and move else []
+        move = self._moves.find(address, mark + fragment)
+        return [Meaning(move, address, reading.base, page)] if move else []
 
     def _readings(self, spelling: str) -> set[Reading]:
         """The bases for a root-relative link: one for each origin on which the scan saw it."""
@@ -147,6 +157,18 @@ class Placer:
             named = key_of(posixpath.normpath(posixpath.join("/", *folder, spelling)))
             for move in self._by_key.get((page, named), ()):
                 found.append(Meaning(move, move.old, page, page, names_a_source=True))
+        return found
+
+    def _as_anchor_in_source(self, file: PurePosixPath, value: str) -> list[Meaning]:
+        """Resolves a link such as other.md#Name, if the file's page links to that missing anchor."""
+        _, mark, fragment = value.partition("#")
+        named = PurePosixPath(posixpath.normpath(file.parent / spelling_of(value)))
+        found = []
+        for address in self._site.pages_of(named) if fragment else ():
+            move = self._moves.find(address, mark + fragment)
+            for page in self._site.pages_of(file):
+                if move and "#" in move.old and (page, move) in self._on_page:
+                    found.append(Meaning(move, address, page, page, names_a_source=True))
         return found
 
     def _as_asset(self, file: PurePosixPath, value: str) -> list[Meaning]:

@@ -8,10 +8,11 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from linkcheck.core import urls
+from linkcheck.core import mail, urls
 from linkcheck.core.staging import Staging
 from linkcheck.items import Occurrence, Summary
 from linkcheck.store.findings import Findings
+from linkcheck.verdicts.fragments import as_sent
 from linkcheck.verdicts.table import Listing
 
 
@@ -76,7 +77,8 @@ class Moves:
     def find(self, address: str, fragment: str) -> Move | None:
         """The move for a URL. The fragment matters only for the row of a missing anchor."""
         address = self.as_scanned(address)
-        spellings = (address + fragment, address + unquote(fragment), address)
+        sent = fragment and f"#{as_sent(fragment[1:])}"
+        spellings = (address + fragment, address + unquote(fragment), address + sent, address)
         return next(filter(None, map(self._by_address.get, spellings)), None)
 
     def follow(self, move: Move, own_fragment: str) -> Target:
@@ -92,7 +94,7 @@ class Moves:
             if mark or "#" in step.old:
                 fragment = mark + name
             step = self.find(address, own_fragment if fragment is None else fragment)
-        if not re.match(r"https?://[^/]+/", address):
+        if not (re.match(r"https?://[^/]+/", address) or mail.is_mail(address)):
             raise CannotPlaceError("the suggestion is not a web address")
         return Target(address, fragment)
 

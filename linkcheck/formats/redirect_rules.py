@@ -66,6 +66,8 @@ def _move(row: Row, summary: Summary) -> Move | None:
     # A page that only lacks an anchor is live, and no server is ever asked for an invalid address.
     if "#" in row.url or row.reason == "invalid_url":
         return None
+    if suggestion.get("basis") == "slip":  # no page was ever there
+        return None
     new_url, mark, fragment = suggestion["url"].partition("#")
     try:
         new_url = urls.resolve(new_url, row.url)

@@ -26,7 +26,7 @@ from linkcheck.store.documents import Targets
 from linkcheck.store.findings import Findings
 from linkcheck.store.store import Store
 from linkcheck.suggestions.suggester import Suggester
-from linkcheck.suggestions.suggestion import Suggestion, leave
+from linkcheck.suggestions.suggestion import Suggestion, leave, why_left
 from linkcheck.verdicts import table as verdicts
 from linkcheck.verdicts.anchors import Anchors
 from linkcheck.verdicts.failing import fails
@@ -116,13 +116,17 @@ class ReportBuilder:
     def _add_anchor_rows(self) -> None:
         with_row: dict[str, int] = {}
         for url, address_id, place in self._anchors.missing():
+            if self._scope.excludes(url):
+                self._findings.add_not_checked(url, "excluded")
+                continue
             with_row[url] = address_id
             self._findings.add_occurrences([(url, place)])
         for url, address_id in with_row.items():
             address = self._store.addresses.get(address_id)
             decision = self._judge.decide(address)
             self._count(decision)
-            self._add_row(url, address, replace(decision, verdict=verdicts.MISSING_FRAGMENT))
+            verdict, meant = self._anchors.explain(url, address_id)
+            self._add_row(url, address, replace(decision, verdict=verdict), meant or leave(why_left(verdict)))
 
     def _occurrences(
         self, wanted: dict[int, str], only_for: dict[int, int]
@@ -153,7 +157,9 @@ class ReportBuilder:
         result = decision.chain.result
         self._statuses[str(result.status) if result and result.status else "none"] += 1
 
-    def _add_row(self, url: str, address: Address, decision: Decision) -> None:
+    def _add_row(
+        self, url: str, address: Address, decision: Decision, suggestion: Suggestion | None = None
+    ) -> None:
         assert decision.verdict
         row = rows.describe(url, decision, self._spelling)
         rows.add_places(row, self._findings.occurrences(url))
@@ -165,7 +171,7 @@ class ReportBuilder:
             row.generated = self._copies.is_generated(address, self._findings.occurrences(url))
             if row.generated and decision.verdict.broken:
                 row.advice = verdicts.GENERATED_ADVICE
-            row.suggestion = self._suggestion(row, address, decision).as_field()
+            row.suggestion = (suggestion or self._suggestion(row, address, decision)).as_field()
             self._replaceable += "url" in row.suggestion and not row.suggestion["guess"]
             self._moves += row.suggestion["action"] == "move"
             self._findings.add_row(listing, row)

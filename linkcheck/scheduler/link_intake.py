@@ -10,7 +10,7 @@ from linkcheck.core.content import Kind
 from linkcheck.core.facts import Address, Need, Result
 from linkcheck.core.scope import Scope
 from linkcheck.core.staging import Staging
-from linkcheck.extract.document import Document, Invalid, Links, Source
+from linkcheck.extract.document import Document, Invalid, Links, Mail, Source
 from linkcheck.patterns.sessions import Sessions
 from linkcheck.patterns.views import LinkingPage, View
 from linkcheck.scheduler.frontier import Frontier
@@ -102,6 +102,8 @@ class LinkIntake:
 
     def _want(self, url: str, source: Source, needs: int, found: Found) -> Address | None:
         """None for a link that is not to be checked."""
+        if isinstance(url, Mail):  # it counts as linked only once its domain proves not to exist
+            return self._frontier.want(url, 0, found.depth)
         view = self._view_at(url, source, found.page) if found.page else None
         if source.is_unwritten and not self._is_own(url):
             needs = needs & ~Need.UNWRITTEN | Need.SAFE

@@ -22,6 +22,7 @@ from linkcheck.scheduler.recorder import Checked
 from linkcheck.scheduler.scheduler import FrontierScheduler
 from linkcheck.spiders import scrapy_settings
 from linkcheck.spiders.checker import Checker
+from linkcheck.spiders.mail_check import check_mail_domains
 from linkcheck.spiders.report_rows import build_report, rows_as_items
 from linkcheck.spiders.sitemaps import find_sitemaps
 from linkcheck.spiders.start_page import StartPage
@@ -159,6 +160,7 @@ class SiteSpider(Spider):
             self._checker.record(robots_txt)
         for _ in self.check_all():
             yield
+        await check_mail_domains(scan)
         scan.stopped_by = Skip.MAX_REQUESTS if scan.frontier.is_halted else None
         if not scan.has_checked_all:
             return
@@ -169,6 +171,7 @@ class SiteSpider(Spider):
         suggester = Suggester(scan.store, scan.scope, scan.options, judge, scan.network.folder)
         for _ in queue_candidates(scan, judge, suggester.moves):
             yield
+        await check_mail_domains(scan)  # those that slips were meant as
         if scan.options.archive:
             await ask_the_archive(self.crawler, judge, suggester)
 

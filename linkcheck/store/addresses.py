@@ -146,6 +146,13 @@ class Addresses:
         query = f"SELECT {_ADDRESS} FROM {_LINKED} AND fault IS NOT '{Fault.INVALID_URL}' ORDER BY id"
         return (Address(*row) for row in self._db.execute(query, (self._scan,)))
 
+    def invalid_links(self) -> list[Address]:
+        return self._where(f"needs & {Need.LINKED} AND fault = '{Fault.INVALID_URL}'")
+
+    def mail(self) -> list[Address]:
+        """The `mailto:` addresses, found as a range of the index."""
+        return self._where("addresses.url > 'mailto:' AND addresses.url < 'mailto;'")
+
     def failing(self) -> Iterator[Address]:
         """Valid links that were requested, and were not a plain success."""
         query = f"""SELECT {_ADDRESS} FROM {_LINKED} AND address NOTNULL

@@ -8,6 +8,7 @@ from dataclasses import asdict
 
 from linkcheck.core.content import Kind
 from linkcheck.core.facts import Address, Need
+from linkcheck.core.page_anchors import REFRESH, PageAnchors
 from linkcheck.extract.document import Document, Links, Source
 from linkcheck.extract.text import PageText
 from linkcheck.store.database import from_json
@@ -57,6 +58,14 @@ class Documents:
     def anchors_at(self, address_id: int) -> Set[str] | None:
         row = self._db.execute("SELECT anchors FROM documents WHERE address = ?", (address_id,)).fetchone()
         return frozenset(from_json(row[0])) if row and row[0] else None
+
+    def refresh_targets(self) -> Iterator[tuple[str, int, int]]:
+        """Where the pages that are wanted for their anchors refresh to, with each page's depth and hops."""
+        query = (
+            f"SELECT anchors, depth, hops FROM {_OF_SCAN} AND needs & {Need.ANCHORS} AND instr(anchors, ?)"
+        )
+        for anchors, depth, hops in self._db.execute(query, (self._scan, _to_json(REFRESH)[:-1])).fetchall():
+            yield PageAnchors.from_list(from_json(anchors)).refresh, depth, hops
 
     def text_of(self, url: str) -> PageText | None:
         query = "SELECT text FROM texts JOIN addresses ON id = address WHERE scan = ? AND url = ?"

@@ -1,8 +1,11 @@
 """Once all links are checked: tests the addresses that dead ones may have moved to."""
 
 from collections.abc import Iterator
+from itertools import chain
 
+from linkcheck.core import mail
 from linkcheck.core.facts import Address, Need, Result
+from linkcheck.extract.document import Mail
 from linkcheck.scan import Scan
 from linkcheck.suggestions.search import MoveSearch
 from linkcheck.verdicts.judge import Judge
@@ -13,7 +16,7 @@ def queue_candidates(scan: Scan, judge: Judge, moves: MoveSearch) -> Iterator[No
     scan.frontier.is_final = True
     searching = [
         each
-        for each in scan.store.addresses.failing()
+        for each in chain(scan.store.addresses.failing(), scan.store.addresses.invalid_links())
         if not _is_a_tool_link(each) and moves.has_candidates(each.url)
     ]
     asked: set[tuple[str, int]] = set()
@@ -28,7 +31,10 @@ def queue_candidates(scan: Scan, judge: Judge, moves: MoveSearch) -> Iterator[No
         for address in searching:
             url, needs = questions[address.id]
             asked.add((url, needs))
-            scan.frontier.want(url, needs | Need.UNLINKED, address.depth)
+            if mail.is_mail(url):
+                scan.frontier.want(Mail(url), 0, address.depth)  # a later phase looks it up
+            else:
+                scan.frontier.want(url, needs | Need.UNLINKED, address.depth)
         yield
 
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
 from linkcheck.build_folder.files import BuildFolder
-from linkcheck.core import content, urls
+from linkcheck.core import content, mail, urls
 from linkcheck.core.facts import Address, Need
 from linkcheck.core.scope import Scope
 from linkcheck.core.staging import Staging
@@ -18,7 +19,9 @@ from linkcheck.soft404.error_page import ErrorPage, Likeness
 from linkcheck.store.store import Store
 from linkcheck.suggestions import guesses, similar
 from linkcheck.suggestions.redirect_patterns import RedirectPatterns, of_redirect, why_not_a_replacement
+from linkcheck.suggestions.slips import Correction
 from linkcheck.suggestions.suggestion import Basis, Suggestion, is_dead, leave, may_be_permanently_down
+from linkcheck.suggestions.written_links import find_slips
 from linkcheck.verdicts.judge import Decision, Judge
 
 _TRIES = 3  # for each link, of the user's rules and again of the learned ones
@@ -29,6 +32,7 @@ class Candidate(NamedTuple):
     url: str  # a rule may give it a fragment
     basis: Basis
     source: str  # how a sentence about it begins
+    is_doubtful: bool = False
 
 
 class Search(NamedTuple):
@@ -55,15 +59,24 @@ class MoveSearch:
 
     def has_candidates(self, url: str) -> bool:
         """Whether a search could find anything. This is cheaper than a verdict, and rules out most links."""
+        if url in self._slips or not urls.is_address(url):
+            return url in self._slips
         return url in self.redirects.suspects or any(self._candidates(url, is_dead=True, remarks=[]))
 
     def search(self, address: Address, decision: Decision) -> Search:
         verdict, remarks, missing = decision.verdict, list[str](), []
         if verdict and verdict.reason == "redirect":
             return self._by_redirect(address, decision)
-        if not (verdict and (is_dead(verdict) or may_be_permanently_down(verdict))):
+        if verdict and (is_dead(verdict) or may_be_permanently_down(verdict)):
+            candidates = self._candidates(address.url, is_dead(verdict), remarks)
+        elif verdict and verdict.reason in (
+            "invalid_url",
+            "dns",
+        ):  # resolvers may fail on a host like "https"
+            candidates = self._by_slips(address.url)
+        else:
             return Search(None, [], [])
-        for candidate in self._candidates(address.url, is_dead(verdict), remarks):
+        for candidate in candidates:
             outcome = self._try(address, candidate)
             if isinstance(outcome, NeededRequest):
                 missing.append(outcome)
@@ -104,6 +117,7 @@ class MoveSearch:
         yield from islice(self._by_rules(url), _TRIES)
         if not is_dead:
             return
+        yield from self._by_slips(url)
         yield from islice(self._by_learned_rules(url), _TRIES)
         if self._scope.is_own(url):
             yield from self._by_name(url, remarks)
@@ -116,6 +130,14 @@ class MoveSearch:
                 address, mark, fragment = new.partition("#")
                 address = staging.on_copy(address) if staging else address
                 yield Candidate(address + mark + fragment, "rule", f"Your rule {number}")
+
+    def _by_slips(self, url: str) -> Iterator[Candidate]:
+        for link, change, is_doubtful in self._slips.get(url, ()):
+            yield Candidate(link, "slip", change, is_doubtful)
+
+    @cached_property
+    def _slips(self) -> dict[str, list[Correction]]:
+        return find_slips(self._store, self._scope, self._staging)
 
     def _by_learned_rules(self, url: str) -> Iterator[Candidate]:
         for rule, links, _ in self.redirects.learned_for(url):
@@ -151,7 +173,11 @@ class MoveSearch:
 
     def _try(self, old: Address, candidate: Candidate) -> Suggestion | NeededRequest | str:
         """Tests a candidate. Returns the move, a request that is still needed, or what is wrong with it."""
+        if mail.is_mail(candidate.url):
+            return self._try_mail(candidate)
         url, _, fragment = candidate.url.partition("#")
+        if candidate.basis == "slip":
+            old = replace(old, url=url)  # where the slip led says nothing about the page that was meant
         if self._scope.skip_reason(url, Need.UNLINKED | Need.PAGE):
             return "this scan must not request"
         address = self._store.addresses.find(url)
@@ -167,7 +193,18 @@ class MoveSearch:
             url, fragment = decision.chain.final_url, decision.chain.fragment or fragment
         given = "this address" if candidate.url.startswith(url) else f"{candidate.url}, which leads here"
         evidence = f"{candidate.source} gives {given}, and it works."
-        return Suggestion("move", evidence, candidate.basis, url + (f"#{fragment}" if fragment else ""))
+        url += f"#{fragment}" if fragment else ""
+        return Suggestion("move", evidence, candidate.basis, url, candidate.is_doubtful)
+
+    def _try_mail(self, candidate: Candidate) -> Suggestion | NeededRequest | str:
+        address = mail.without_fields(candidate.url)
+        result = self._store.addresses.result_of(address)
+        if not (result and mail.was_looked_up(result)):
+            return NeededRequest(address, 0)
+        if not mail.domains_exist(result):
+            return "has a domain that does not exist"
+        evidence = f"{candidate.source} gives this address, and its domain exists."
+        return Suggestion("move", evidence, candidate.basis, candidate.url)
 
     def _sign_of_soft_404(self, decision: Decision) -> str | NeededRequest | None:
         """Why a candidate seems to be a soft 404. Guessed URLs often are, so the page is always read."""

@@ -4,7 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 from linkcheck.verdicts.table import Verdict
 
-Basis = Literal["redirect", "rule", "learned", "similar", "capture", "lookup", "none"]
+Basis = Literal["redirect", "rule", "slip", "learned", "similar", "capture", "lookup", "none"]
 _GUESSES = ("similar", "lookup")
 
 
@@ -13,10 +13,11 @@ class Suggestion(NamedTuple):
     evidence: str
     basis: Basis = "none"
     url: str | None = None
+    is_doubtful: bool = False  # a guess, though others of its basis are not
 
     def as_field(self) -> dict[str, Any]:
         target = {"url": self.url} if self.url else {}
-        guess = self.basis in _GUESSES
+        guess = self.is_doubtful or self.basis in _GUESSES
         return {
             "action": self.action,
             **target,

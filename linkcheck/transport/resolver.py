@@ -44,6 +44,14 @@ class GuardedResolver:
             return False
         return not all(is_public(ip) or urls.is_this_machine(ip) for ip in ips)
 
+    async def denies(self, host: str) -> bool:
+        """Whether the system says that the name has no address."""
+        try:
+            await self._look_up(host)
+        except DownloadError as error:
+            return error.fault is Fault.NO_SUCH_DOMAIN
+        return False
+
     def forget(self, origin: urls.Parts) -> None:
         self._good_until.pop(origin.origin, None)
 

@@ -6,6 +6,7 @@ from itertools import islice
 from linkcheck.core.facts import SITEMAP_DEPTH, Need, Skip
 from linkcheck.report.former_referrers import unread_referrers
 from linkcheck.scan import Scan
+from linkcheck.verdicts.anchors import MOST_REFRESHES
 from linkcheck.verdicts.judge import Judge
 
 _MOST_FORMER_REFERRERS = 1000
@@ -18,6 +19,11 @@ def queue_follow_ups(scan: Scan, asked: set[tuple[str, int]]) -> bool:
         for url, needs in judge.decide(address).missing:
             asked.add((url, needs))
             scan.frontier.want(url, needs | Need.UNLINKED, address.depth)
+    for url, depth, hops in scan.store.documents.refresh_targets() if scan.scope.fragments else ():
+        is_harmless = url and not scan.scope.tokens_in(url, Need.LINKED | Need.PAGE)
+        if is_harmless and "#" not in url and hops < MOST_REFRESHES:
+            asked.add((url, Need.ANCHORS))
+            scan.frontier.want(url, Need.ANCHORS | Need.UNLINKED, depth, hops + 1)
     for address in scan.store.addresses.asked_anonymously():
         # The site may since have declared it, or URLs of its shape, as a page.
         is_trusted = not scan.scope.withholds_credentials(address.url, address.needs)

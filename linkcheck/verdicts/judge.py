@@ -12,7 +12,7 @@ from linkcheck.soft404.detector import NeededRequest, Soft404Detector
 from linkcheck.soft404.landings import is_home, is_meant_to_redirect
 from linkcheck.store.store import Store
 from linkcheck.verdicts import table as verdicts
-from linkcheck.verdicts import wrong_type
+from linkcheck.verdicts import unusable, wrong_type
 from linkcheck.verdicts.table import Verdict
 
 _NOT_CHECKED_REASONS = {
@@ -49,7 +49,9 @@ class Judge:
         chain = follow(address.url, self._addresses.result_of)
         result = chain.result
         if result and result.fault is Fault.INVALID_URL and not chain.hops:
-            return Decision(chain, own=False, verdict=verdicts.of_result(result))
+            if self._scope.excludes(address.url):
+                return Decision(chain, own=False, not_checked="excluded")
+            return Decision(chain, own=False, verdict=unusable.verdict_on(result))
         own = self._scope.is_own(address.url)
         if result is None:
             return Decision(chain, own, not_checked=self._why_not_checked(chain.final_url))
