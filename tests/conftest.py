@@ -9,6 +9,7 @@ import sys
 import pytest
 from hypothesis import settings
 
+from tests.support.name_server import NameServer
 from tests.support.scanner import ROOT, Scanner
 from tests.support.web import Web
 
@@ -70,3 +71,12 @@ def web(make_web):
 @pytest.fixture
 def scan(web, tmp_path):
     return Scanner(tmp_path, web.home)
+
+
+@pytest.fixture
+def name_server(scan):
+    """What the test's scans ask about e-mail domains."""
+    with NameServer() as server:
+        scan.env["TEST_NAME_SERVER"] = f"127.0.0.1:{server.server_address[1]}"
+        yield server
+        server.shutdown()

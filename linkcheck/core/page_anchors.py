@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 # The store keeps one list for a page. All but the names begin with a line break, which no fragment holds.
 _IN_SCRIPT, _HEADING, _TRAIT, REFRESH = "\nscript ", "\nheading ", "\nis ", "\nrefresh "
-_TRAITS = ("scripted", "naming_headings", "keeping_fragment")
+_TRAITS = ("scripted", "naming_headings", "keeping_fragment", "loading_impls")
 
 
 @dataclass(slots=True)
@@ -19,6 +19,7 @@ class PageAnchors:
     scripted: bool = False
     naming_headings: bool = False  # one of its scripts gives ids to headings
     keeping_fragment: bool = False  # a script may take the fragment along to `refresh`
+    loading_impls: bool = False  # rustdoc's script adds a trait's implementors, or a type alias's methods
 
     def as_list(self) -> list[str]:
         return [

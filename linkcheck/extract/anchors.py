@@ -24,34 +24,46 @@ _ID_IN_A_SCRIPT = re.compile(
 )
 _ESCAPED_CHARACTER = re.compile(r"\\u([0-9a-cefA-CEF][0-9a-fA-F]{3})")  # but for halves of a pair
 _READS_THE_FRAGMENT = re.compile(r"\.hash\b|location\.href\s*[.,)]")
+_QUOTED_FRAGMENT = re.compile(r"""["']#([^\s"']{1,200})["']""")
+_NAVIGATES = re.compile(r"location(\.href)?\s*=[^=]|location\.(replace|assign)\(")
 _ANCHOR = "[id], a[name]"
+_REFRESH = "meta[http-equiv=refresh i]"
 
 
 def read_anchors(tree: LexborHTMLParser, base: str) -> list[str] | None:
-    """The page's `PageAnchors` as a list, or None if scripts draw the page."""
+    """The page's `PageAnchors` as a list, or None if scripts draw the page or lead away from it."""
     scripts = tree.css("script:not([type='application/ld+json'])")
-    files = " ".join(script.attrs.get("src") or "" for script in scripts)
+    files = " ".join(script.attrs.get("src") or "" for script in scripts).strip()
     if is_app_shell(tree) or _DRAWS_THE_PAGE.search(files):
         return None
     names = [node.id for node in tree.css("[id]")] + [node.attrs.get("name") for node in tree.css("a[name]")]
-    page = PageAnchors({name for name in names if name}, refresh=_refresh(tree, base), scripted=bool(scripts))
+    page = PageAnchors({name for name in names if name}, refresh=_refresh(tree, base))
     if scripts:
         code = [script.text() for script in scripts]
-        page.in_scripts = {
-            _unescaped(name) for each in code for name in _ID_IN_A_SCRIPT.findall(each)[:_MOST_HINTS]
-        }
-        bare = [heading for heading in tree.css("h1, h2, h3, h4, h5, h6") if not _has_an_anchor(heading)]
-        page.bare_headings = {gist(heading.text()[:200]) for heading in bare[:_MOST_HINTS]} - {""}
-        page.naming_headings = bool(_NAMES_HEADINGS.search(files)) or any(
-            _SETS_AN_ID.search(each) and _SELECTS_HEADINGS.search(each) for each in code
-        )
-        if page.refresh:
-            page.keeping_fragment = bool(files.strip()) or any(map(_READS_THE_FRAGMENT.search, code))
+        is_a_stub = not page.names or tree.css_first(f"noscript {_REFRESH}") is not None
+        if is_a_stub and not page.refresh and any(map(_NAVIGATES.search, code)):
+            return None
+        _add_signs_of_scripts(page, tree, files, code)
     return page.as_list()
 
 
+def _add_signs_of_scripts(page: PageAnchors, tree: LexborHTMLParser, files: str, code: list[str]) -> None:
+    page.scripted = True
+    page.keeping_fragment = bool(page.refresh and files)  # no telling what a file's code does
+    page.naming_headings = bool(_NAMES_HEADINGS.search(files))
+    page.loading_impls = "type.impl/" in files or "trait.impl/" in files
+    for script in code:
+        page.in_scripts.update(map(_unescaped, _ID_IN_A_SCRIPT.findall(script)[:_MOST_HINTS]))
+        page.naming_headings |= bool(_SETS_AN_ID.search(script) and _SELECTS_HEADINGS.search(script))
+        if _READS_THE_FRAGMENT.search(script):
+            page.keeping_fragment = True
+            page.in_scripts.update(_QUOTED_FRAGMENT.findall(script)[:_MOST_HINTS])  # it may forward these
+    bare = [heading for heading in tree.css("h1, h2, h3, h4, h5, h6") if not _has_an_anchor(heading)]
+    page.bare_headings = {gist(heading.text()[:200]) for heading in bare[:_MOST_HINTS]} - {""}
+
+
 def _refresh(tree: LexborHTMLParser, base: str) -> str:
-    for meta in tree.css("meta[http-equiv=refresh i]:not(noscript *)"):
+    for meta in tree.css(f"{_REFRESH}:not(noscript *)"):
         if target := refresh_target(meta.attrs.get("content") or ""):
             with suppress(ValueError):
                 url = urls.resolve(target, base)

@@ -50,11 +50,8 @@ class Placer:
         """The moves that apply to a link. Empty if it is healthy, or if nothing shows where it leads."""
         value, spelling = link.value.strip(), spelling_of(link.value)
         if not spelling:  # an anchor in the same page
-            return (
-                [each for each in self._as_written(file, link) if "#" in each.move.old]
-                if value and "" in self._moves.by_spelling
-                else []
-            )
+            found = self._as_written(file, link) if value and spelling in self._moves.by_spelling else []
+            return [each for each in found if "#" in each.move.old]
         if styles.is_absolute(value):
             return self._resolved(value, Reading(self._moves.start))
         if link.base.startswith(("http://", "https://")):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TextIO
 import tomlkit
 from ada_url import join_url
 
+from linkcheck.core import mail, schemes
 from linkcheck.core.advice import (
     Use,
 )
@@ -99,6 +100,8 @@ class Baseline:
     def _addresses_of(self, entry: _Entry) -> set[str]:
         """The URLs that an entry may mean. People write paths with or without the site's prefix."""
         is_path = entry.url.startswith("/") and not entry.url.startswith("//")
+        if schemes.flaw_of(entry.url) or mail.is_mail(entry.url):
+            return {entry.url}
         try:
             return {join_url(self._top, text) for text in (entry.url, "." * is_path + entry.url)}
         except ValueError:

@@ -63,7 +63,7 @@ class ReportBuilder:
         self._offline = coverage.is_offline(store, scope)
         self._judge = Judge(store, scope, self._offline)
         self._suggestions = Suggester(store, scope, options, self._judge, folder)
-        self._anchors = Anchors(store, self._judge, self._places)
+        self._anchors = Anchors(store, scope, self._judge, self._places)
         self._changes = Changes(store, self._judge, self._anchors)
         self._statuses = store.addresses.working_statuses()
 

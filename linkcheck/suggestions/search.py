@@ -69,10 +69,7 @@ class MoveSearch:
             return self._by_redirect(address, decision)
         if verdict and (is_dead(verdict) or may_be_permanently_down(verdict)):
             candidates = self._candidates(address.url, is_dead(verdict), remarks)
-        elif verdict and verdict.reason in (
-            "invalid_url",
-            "dns",
-        ):  # resolvers may fail on a host like "https"
+        elif verdict and verdict.reason in ("invalid_url", "dns"):  # a look-up of "https" may fail any way
             candidates = self._by_slips(address.url)
         else:
             return Search(None, [], [])

@@ -47,9 +47,7 @@ def corrections(link: str) -> list[Correction]:
     start = _with_its_start_corrected(link)
     found = [start] if start else []
     for each in _with_its_end_corrected(start.link if start else link):
-        found.append(
-            each._replace(change="Correcting both its ends", is_doubtful=start.is_doubtful) if start else each
-        )
+        found.append(Correction(each.link, "Correcting both its ends", start.is_doubtful) if start else each)
     return [each for each in found if not _is_malformed_mail(each.link)]
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from linkcheck.core.content import Kind
 from linkcheck.core.page_anchors import PageAnchors
+from linkcheck.core.scope import Scope
 from linkcheck.items import Occurrence
 from linkcheck.report.places import Places
 from linkcheck.store.store import Store
@@ -39,8 +40,9 @@ class _Outcome(NamedTuple):
 
 
 class Anchors:
-    def __init__(self, store: Store, judge: Judge, places: Places) -> None:
+    def __init__(self, store: Store, scope: Scope, judge: Judge, places: Places) -> None:
         self._places = places
+        self._is_own = scope.is_own
         self._store = store
         self._judge = judge
         self._anchors_at = lru_cache(maxsize=4096)(store.documents.anchors_at)
@@ -105,7 +107,8 @@ class Anchors:
         if not opens or decision.not_checked or decision.chain.fragment:
             return None
         anchors = self._read(url)
-        return anchors and _Page(url, anchors, decision.own and "render" in self._store.scan.mode)
+        is_rendered = "render" in self._store.scan.mode and self._is_own(url)
+        return _Page(url, anchors, is_rendered) if anchors else None
 
     def _read(self, url: str) -> PageAnchors | None:
         address = self._store.addresses.find(url)

@@ -49,6 +49,8 @@ def presence(fragment: str, page: PageAnchors, url: str, is_rendered: bool = Fal
         return _on_a_forge(name, page, url)
     if is_rendered:
         return Presence.MISSING
+    if page.loading_impls and name.startswith(("impl-", "method.", "associatedtype.", "associatedconstant.")):
+        return Presence.UNKNOWN
     if gist(name) in page.bare_headings or gist(re.sub(r"[-_]\d+$", "", name)) in page.bare_headings:
         return Presence.THERE if page.naming_headings else Presence.DOUBTFUL
     return Presence.DOUBTFUL if page.naming_headings and page.bare_headings else Presence.MISSING

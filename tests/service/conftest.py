@@ -2,6 +2,7 @@ import os
 import runpy
 import socket
 
+import pycares
 import pytest
 from django.test import Client
 from django.utils import timezone
@@ -17,6 +18,7 @@ from tests.support.scanner import ROOT
 def fake_dns(monkeypatch):
     """Forms and webhooks look names up in this process."""
     monkeypatch.setattr(socket, "getaddrinfo", socket.getaddrinfo)
+    monkeypatch.setattr(pycares.Channel, "__init__", pycares.Channel.__init__)
     runpy.run_path(ROOT / "tests/support/fake_dns/sitecustomize.py")
     monkeypatch.setenv("no_proxy", "*")
 

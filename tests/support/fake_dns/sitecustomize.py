@@ -1,8 +1,12 @@
 """Loaded by the scans that tests start: made-up names lead to loopback, and no look-up leaves the machine."""
 
+import os
 import socket
 
+import pycares
+
 _real = socket.getaddrinfo
+_real_open_channel = pycares.Channel.__init__
 
 
 def _getaddrinfo(host, port, *rest, **named):
@@ -16,4 +20,12 @@ def _getaddrinfo(host, port, *rest, **named):
     return _real(host, port, *rest, **named)
 
 
+def _open_channel(self, *arguments, **named):
+    """E-mail domains are asked of a test's own name server, or of none."""
+    if "TEST_NAME_SERVER" not in os.environ:
+        raise pycares.AresError(pycares.errno.ARES_ENOTINITIALIZED, "no name server in this test")
+    _real_open_channel(self, *arguments, **named | {"servers": [os.environ["TEST_NAME_SERVER"]]})
+
+
 socket.getaddrinfo = _getaddrinfo
+pycares.Channel.__init__ = _open_channel
