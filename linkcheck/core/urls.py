@@ -17,6 +17,7 @@ _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
 _IGNORED_BY_BROWSERS = re.compile(r"^[\x00-\x20]+|[\t\n\r]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _ESCAPES_OF_NOT_ASCII = re.compile(r"(%[89a-f][0-9a-f])+", re.IGNORECASE)
+_LOGIN = re.compile(r"(https?:[/\\]*|(\w+:)?[/\\]{2,})[^/\\?#]*@", re.IGNORECASE)
 _PASSWORD = re.compile(r"^(\s*(?:\w+:)?//[^/?#:]*:)[^/?#]*@")
 
 
@@ -90,7 +91,7 @@ def without_credentials(url: str) -> str:
 
 
 def has_login(link: str) -> bool:
-    return bool(re.match(r"(\w+:[/\\]*|[/\\]{2,})[^/\\?#]*@", _IGNORED_BY_BROWSERS.sub("", link)))
+    return bool(_LOGIN.match(_IGNORED_BY_BROWSERS.sub("", link)))
 
 
 def hide_password(text: str) -> str:

@@ -18,7 +18,7 @@ from tests.support.scanner import ROOT
 def fake_dns(monkeypatch):
     """Forms and webhooks look names up in this process."""
     monkeypatch.setattr(socket, "getaddrinfo", socket.getaddrinfo)
-    monkeypatch.setattr(pycares.Channel, "__init__", pycares.Channel.__init__)
+    monkeypatch.setattr(pycares.Channel, "query", pycares.Channel.query)
     runpy.run_path(ROOT / "tests/support/fake_dns/sitecustomize.py")
     monkeypatch.setenv("no_proxy", "*")
 

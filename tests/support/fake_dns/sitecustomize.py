@@ -6,7 +6,7 @@ import socket
 import pycares
 
 _real = socket.getaddrinfo
-_real_open_channel = pycares.Channel.__init__
+_real_query = pycares.Channel.query
 
 
 def _getaddrinfo(host, port, *rest, **named):
@@ -22,12 +22,15 @@ def _getaddrinfo(host, port, *rest, **named):
     return _real(host, port, *rest, **named)
 
 
-def _open_channel(self, *arguments, **named):
+def _query(channel, *arguments, callback, **named):
     """E-mail domains are asked of a test's own name server, or of none."""
-    if "TEST_NAME_SERVER" not in os.environ:
-        raise pycares.AresError(pycares.errno.ARES_ENOTINITIALIZED, "no name server in this test")
-    _real_open_channel(self, *arguments, **named | {"servers": [os.environ["TEST_NAME_SERVER"]]})
+    if server := os.environ.get("TEST_NAME_SERVER"):
+        if channel.servers != [server]:
+            channel.servers = [server]
+        _real_query(channel, *arguments, callback=callback, **named)
+    else:
+        callback(None, pycares.errno.ARES_ECONNREFUSED)
 
 
 socket.getaddrinfo = _getaddrinfo
-pycares.Channel.__init__ = _open_channel
+pycares.Channel.query = _query
