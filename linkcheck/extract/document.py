@@ -41,7 +41,7 @@ class Source(NamedTuple):
         """Whether a browser loads it with the page."""
         if self.kind is Kind.FILE:
             return self.element in ("object", "embed")
-        return self.kind is not Kind.PAGE and self.element != "meta" and self.attribute != "loc"
+        return self.kind is not Kind.PAGE and self.element != "meta" and not self.attribute.endswith("loc")
 
     @property
     def needs(self) -> int:
@@ -70,6 +70,8 @@ def _needs_of(source: Source) -> int:
         needs |= Need.SAFE
     if source.listed:
         needs |= Need.UNCAPPED if needs & Need.PAGE else Need.SITEMAP
+    elif source.kind is Kind.FILE:
+        needs |= Need.PDF
     if source.element == "use":  # it takes any XML
         needs &= ~Need.IMAGE
     if source.exact_type:

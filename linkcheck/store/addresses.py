@@ -7,7 +7,18 @@ from collections.abc import Iterator, Set
 from typing import Any
 
 from linkcheck.core import video_hosts
-from linkcheck.core.facts import THROTTLING_STATUSES, Address, Fault, Hop, Need, Result, Role, Skip, Sniffed
+from linkcheck.core.facts import (
+    THROTTLING_STATUSES,
+    TOOL_DEPTH,
+    Address,
+    Fault,
+    Hop,
+    Need,
+    Result,
+    Role,
+    Skip,
+    Sniffed,
+)
 from linkcheck.store.database import from_json
 
 _NEVER_SENT = frozenset({Fault.MIXED_CONTENT, Fault.UNWRITTEN})
@@ -18,7 +29,8 @@ _ANSWERED = "addresses JOIN answers ON address = id WHERE scan = ?"
 _LINKED = f"addresses LEFT JOIN answers ON address = id WHERE scan = ? AND needs & {Need.LINKED}"
 # Excludes mere candidates for a suggestion, whose results say nothing about coverage.
 _IS_NEEDED = f"(hops OR needs & {Need.LINKED | Need.GET | Need.PAGE | Need.STYLESHEET | Need.SITEMAP})"
-_IS_MACHINERY = f"role != '{Role.NAMED}'"
+_IS_MACHINERY = f"""(role IN ('{Role.COPY}', '{Role.MARKED_COPY}')
+    OR role = '{Role.TOOL}' AND (needs & {Need.NOFOLLOW | Need.NAMES_A_PAGE} OR depth >= {TOOL_DEPTH}))"""
 _HAS_TEXT = "EXISTS (SELECT 1 FROM texts WHERE texts.address = id)"
 _SUCCEEDED = "coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0)"
 _MAY_BE_OF_WRONG_TYPE = f"""coalesce(needs & {Need.RESOURCE} AND (content_type LIKE '%html%'
@@ -203,6 +215,17 @@ class Addresses:
     def answered_without(self, faults: Set[Fault]) -> Iterator[str]:
         return self._answered(f"coalesce(fault, '') NOT IN ({_listed(faults | _NEVER_SENT)})")
 
+    def reached_since(self, unix_time: int, origin: str | None = None) -> Iterator[str]:
+        """The addresses whose server has answered since then, with any status: all, or one origin's."""
+        query = f"""SELECT addresses.url FROM {_ANSWERED}
+            AND (status NOTNULL OR via NOTNULL) AND checked_at >= ?"""
+        if origin is None:
+            rows = self._db.execute(query, (self._scan, unix_time))
+        else:  # "0" is the character after "/"
+            within = f"{query} AND addresses.url >= ? AND addresses.url < ?"
+            rows = self._db.execute(within, (self._scan, unix_time, f"{origin}/", f"{origin}0"))
+        return (url for (url,) in rows)
+
     def _answered(self, condition: str) -> Iterator[str]:
         query = f"SELECT coalesce(answers.url, addresses.url) FROM {_ANSWERED} AND {condition}"
         return (url for (url,) in self._db.execute(query, (self._scan,)))
@@ -217,9 +240,8 @@ class Addresses:
 
     def failed_documents(self) -> Iterator[tuple[Address, Result]]:
         """The addresses wanted for their links that got a fault, a rate limit or a server error."""
-        is_wanted = (
-            f"needs & {Need.PAGE | Need.STYLESHEET | Need.SITEMAP} AND fault IS NOT '{Fault.INVALID_URL}'"
-        )
+        for_links = Need.PAGE | Need.STYLESHEET | Need.SITEMAP | Need.PDF
+        is_wanted = f"needs & {for_links} AND fault IS NOT '{Fault.INVALID_URL}'"
         has_failed = "fault NOTNULL OR status IN (408, 429) OR status >= 500"
         query = f"SELECT {_ADDRESS}, {_RESULT} FROM {_ANSWERED} AND {is_wanted} AND ({has_failed})"
         return ((Address(*row[:6]), _result(row[6:])) for row in self._db.execute(query, (self._scan,)))
