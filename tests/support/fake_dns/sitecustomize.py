@@ -1,8 +1,12 @@
 """Loaded by the scans that tests start: made-up names lead to loopback, and no look-up leaves the machine."""
 
+import os
 import socket
 
+import pycares
+
 _real = socket.getaddrinfo
+_real_query = pycares.Channel.query
 
 
 def _getaddrinfo(host, port, *rest, **named):
@@ -18,4 +22,15 @@ def _getaddrinfo(host, port, *rest, **named):
     return _real(host, port, *rest, **named)
 
 
+def _query(channel, *arguments, callback, **named):
+    """E-mail domains are asked of a test's own name server, or of none."""
+    if server := os.environ.get("TEST_NAME_SERVER"):
+        if channel.servers != [server]:
+            channel.servers = [server]
+        _real_query(channel, *arguments, callback=callback, **named)
+    else:
+        callback(None, pycares.errno.ARES_ECONNREFUSED)
+
+
 socket.getaddrinfo = _getaddrinfo
+pycares.Channel.query = _query
