@@ -7,7 +7,7 @@ from tests.support.web import Serve, anchors, moved, wait_until
 
 
 def test_each_address_lands_in_its_list(web, scan):
-    statuses = [web.serve(f"s{status}/x", status=status) for status in (204, 400, 401, 403, 410, 500, 999)]
+    statuses = [web.serve(f"s{status}/x", status=status) for status in (204, 409, 401, 403, 410, 500, 999)]
     web.serve("/old", moved(web.page("/new")))
     outside_moved = web.serve("other/old", moved(web.page("other/new")))
     images = '<img src="/gone.png" alt="Team"><img data-src="/both">'
@@ -20,7 +20,7 @@ def test_each_address_lands_in_its_list(web, scan):
     assert {url: (row["list"], row["reason"], row["certainty"]) for url, row in result.rows.items()} == {
         web.url("/gone"): ("broken_links", "not_found", "confirmed"),
         "http://[bad": ("broken_links", "invalid_url", "confirmed"),
-        web.url("s400/x"): ("broken_links", "http_error", "probable"),
+        web.url("s409/x"): ("broken_links", "http_error", "probable"),
         web.url("s410/x"): ("broken_links", "not_found", "confirmed"),
         web.url("s500/x"): ("broken_links", "server_error", "temporary"),
         web.url("/gone.png"): ("broken_images", "not_found", "confirmed"),

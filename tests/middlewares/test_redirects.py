@@ -12,16 +12,17 @@ def needing_cookie(answer, otherwise):
     return lambda visit: answer if "seen=1" in visit.headers.get("cookie", "") else otherwise
 
 
-def test_five_hops_are_followed_and_a_sixth_is_not(web, scan):
-    five, six = chain(web, "five", 5), chain(web, "six", 6)
-    web.page("/", five, six)
+def test_six_hops_are_too_many_and_twenty_are_followed(web, scan):
+    five, six, endless = chain(web, "five", 5), chain(web, "six", 6), chain(web, "endless", 21)
+    web.page("/", five, six, endless)
 
     rows = scan().rows
 
     assert [hop["status"] for hop in rows[five]["redirects"]] == [301, 302, 303, 307, 308]
     assert rows[five]["final_url"] == web.url("/five/5")
-    assert (rows[six]["reason"], rows[six]["certainty"]) == ("redirect_loop", "probable")
-    assert web.methods("/six/6") == []
+    assert (rows[six]["reason"], rows[six]["certainty"]) == ("redirect_loop", "unknown")
+    assert (rows[endless]["reason"], rows[endless]["certainty"]) == ("redirect_loop", "probable")
+    assert web.methods("/endless/21") == []
 
 
 def test_a_link_into_the_middle_of_a_long_chain_gets_its_own_five_hops(web, scan):
