@@ -39,7 +39,7 @@ class Scope:
         return bool(self.credentials)
 
     def is_own(self, url: str) -> bool:
-        return self.root is None or urls.is_within(url, self.root)
+        return self.root is None or url.startswith(self.root) or urls.is_within(url, self.root)
 
     def skip_reason(self, url: str, needs: int) -> Skip | None:
         """Why the address must not be requested, if so."""

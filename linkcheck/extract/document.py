@@ -11,6 +11,7 @@ from linkcheck.core.facts import Need
 from linkcheck.extract.text import PageText
 
 MAX_TEXT = 200
+_MOST_SHARED = 30_000
 MAX_UNTIDY_TEXT = 5 * MAX_TEXT  # only the few links that get a row are tidied, later
 # Cloudflare puts these into pages for its own scripts, and answers 404 to anyone else.
 _STUBS = ("/cdn-cgi/l/email-protection", "/cdn-cgi/content", "/cdn-cgi/challenge-platform/")
@@ -187,18 +188,21 @@ class Document:
         raws = self.links[source].raws
         # Links that differ only in their fragment are resolved once. The "#" stays, to end the address.
         keys = [raw[: raw.find("#") + 1] or raw for raw in raws]
-        resolved: dict[str, str | None] = {}
+        shared = _resolved_within(urls.origin_of(self.base))
+        resolved: dict[str, str | None] = {key: shared[key] for key in shared.keys() & keys}
         invalid, of_other_schemes = set(), set()
-        for key in set(keys):
+        for key in set(keys).difference(resolved):
             try:
                 url = urls.resolve(key, self.base, self.encoding)
             except ValueError:
                 invalid.add(key)
-            else:
-                is_stub = url and "/cdn-cgi/" in url and urls.path_of(url).startswith(_STUBS)
-                resolved[key] = None if is_stub else url
-                if url is None:
-                    of_other_schemes.add(key)
+                continue
+            if url is None:
+                of_other_schemes.add(key)
+            elif not ("/cdn-cgi/" in url and urls.path_of(url).startswith(_STUBS)):
+                resolved[key] = url
+                if key.startswith(("/", "https://")) and key.isascii() and len(shared) < _MOST_SHARED:
+                    shared[key] = url
         addresses = list(map(resolved.get, keys))
         for index, key in enumerate(keys) if invalid or of_other_schemes else ():
             if key in invalid:
@@ -206,6 +210,12 @@ class Document:
             elif key in of_other_schemes:
                 addresses[index] = _of_another_scheme(raws[index].strip(), source)
         return addresses
+
+
+@lru_cache(maxsize=4)
+def _resolved_within(origin: str) -> dict[str, str]:
+    """The links that mean the same on all of an origin's pages, as those of its menus do."""
+    return {}
 
 
 def _of_another_scheme(link: str, source: Source) -> Invalid | None:

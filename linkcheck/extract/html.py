@@ -56,17 +56,6 @@ _MARKED_UNWRITTEN = """:is(
 )"""
 # No author has written these: editors' names, and the tab for a page's discussion.
 _UNWRITTEN_TOOL_LINKS = f"{_MARKED_UNWRITTEN}[href]:is([class*=user], [rel=discussion], [id^=ca-] a)"
-_UNWRITTEN_HINTS = (
-    "wiki",
-    "redlink",
-    "wpdestfile",
-    "nonexistent",
-    "createlink",
-    "is-invalid-page",
-    "internal absent",
-)
-_NOINDEX = "meta[name=robots i]:is([content*=noindex i], [content=none i])"
-_POLICIES = "meta:is([name=referrer i], [http-equiv=content-security-policy i])"
 # The older doctypes give quirks mode, unless they are strict or name their DTD's address.
 _STANDARD_DOCTYPE = re.compile(rb'<!doctype\s+html\s*(?:>|system|[^>]*(?:xhtml|4\.01//|4\.01[^>]*"http))')
 _ASKS_FIRST = re.compile(r"confirm\w*\s*\(", re.IGNORECASE)
@@ -110,7 +99,6 @@ def read_html(
     if needs & Need.PAGE:
         document.base = _base(tree, url, encoding) if markup.mentions("<base") else url
         _add_links(document, markup, signed_in=hide is not None)
-        document.is_noindex = bool(tree.head and tree.head.css_first(_NOINDEX))
         _read_policies(document, markup)
         heading = tree.css_first("h1") if markup.mentions("<h1") else None
         heading_text = heading.text()[:200] if heading else ""
@@ -126,12 +114,16 @@ def read_html(
 
 def _read_policies(document: Document, markup: _Markup) -> None:
     document.is_in_quirks_mode = not markup.has_standard_doctype()
-    for meta in markup.tree.head.css(_POLICIES) if markup.tree.head else ():
-        value = meta.attrs.get("content") or ""
-        if "http-equiv" in meta.attrs:
+    for meta in markup.tree.tags("meta"):
+        attributes = meta.attributes
+        name = (attributes.get("name") or attributes.get("http-equiv") or "").lower()
+        value = (attributes.get("content") or "").strip().lower()
+        if name == "robots":
+            document.is_noindex |= "noindex" in value or value == "none"
+        elif name == "referrer":
+            document.referrer_policy = value
+        elif name == "content-security-policy":
             document.security_policy += f";{value}"
-        else:
-            document.referrer_policy = value.strip().lower()
 
 
 def _base(tree: LexborHTMLParser, url: str, encoding: str) -> str:
@@ -148,7 +140,7 @@ def _add_links(document: Document, page: _Markup, signed_in: bool) -> None:
     roots: deque[tuple[_Markup, Root]] = deque([(page, page.tree)])
     while roots:
         markup, root = roots.popleft()
-        if any(map(markup.mentions, _UNWRITTEN_HINTS)):
+        if markup.mentions("wiki") and root.css_first(_MARKED_UNWRITTEN):
             for node in root.css(_UNWRITTEN_TOOL_LINKS):
                 del node.attrs["href"]
             _take(document, _UNWRITTEN, root.css(_MARKED_UNWRITTEN))

@@ -56,7 +56,8 @@ class Traps:
     def note(self, address: Address, document: Document, lines: list[str] | None, new: list[Address]) -> None:
         """Takes in a page, and the addresses that it was the first to link to."""
         came_by = self.behind.pop(address.url, None)
-        if new and (nest := self._nest_of(document)):
+        leads_on = any(each.needs & Need.PAGE for each in new)
+        if leads_on and (nest := self._nest_of(document)):
             words = set(map(hash, _WORD.findall(" ".join([document.title, *(lines or ())]))))
             nest.idle_pages = nest.idle_pages + 1 if words <= nest.wording else min(nest.idle_pages, _LEAD_IN)
             nest.wording |= words
@@ -64,7 +65,7 @@ class Traps:
             nest.is_exhausted = nest.idle_pages >= self._most and (came_by is not None or nest.is_exhausted)
             top = (came_by and came_by[1]) or urls.folder_of(urls.target_of(document.url))
             self.behind |= {each.url: (nest, top) for each in new}
-        elif (new or self._spaces) and (beginning := _beginning(document.url)):
+        elif (leads_on or self._spaces) and (beginning := _beginning(document.url)):
             self._note_counting(beginning, address, document, lines, new)
 
     def cuts_off(self, address: Address) -> bool:

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import filterfalse
+from typing import cast
 
 from linkcheck.core import urls
 from linkcheck.core.content import Kind
@@ -89,7 +91,7 @@ class LinkIntake:
         if len(self._seen) > _MOST_KINDS_SEEN or len(self._seen[source, found.depth]) > _MOST_SEEN:
             self._seen.clear()
         seen = self._seen[source, found.depth]
-        unseen = [url for url in linked if url and url not in seen]
+        unseen = cast(list[str], list(filterfalse(seen.__contains__, linked)))  # it has None
         if not unseen:
             return seen
         needs = source.needs

@@ -18,6 +18,7 @@ class Lane:
 
 
 _ALL_LANES = tuple(range(Lane.TEST + 1))
+_REMOVE = f"DELETE FROM queue WHERE host = ? AND lane IN {_ALL_LANES} AND depth = ? AND address = ?"
 
 
 class Waiting(NamedTuple):
@@ -47,10 +48,7 @@ class Queue:
 
     def remove(self, host: str, depth: int, address_id: int) -> bool:
         """Whether it was there."""
-        removed = self._db.execute(
-            f"DELETE FROM queue WHERE host = ? AND lane IN {_ALL_LANES} AND depth = ? AND address = ?",
-            (host, depth, address_id),
-        )
+        removed = self._db.execute(_REMOVE, (host, depth, address_id))
         self.length -= removed.rowcount
         return removed.rowcount > 0
 
