@@ -3,22 +3,21 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from linkcheck.core.facts import Address, Need, Role
+from linkcheck.core.facts import Address, Role
 from linkcheck.core.scope import Scope
 from linkcheck.extract.document import ANCHOR, Document
 from linkcheck.options import Options
 from linkcheck.patterns.admission import Admission
+from linkcheck.patterns.findings import SampleFindings
 from linkcheck.patterns.known_text import KnownText
 from linkcheck.patterns.marks import Canonical, canonical_of
 from linkcheck.patterns.parameters import (
-    are_numbers,
-    is_a_position,
     only_name_a_page,
     parameters_of,
     query_shape,
 )
-from linkcheck.patterns.samples import SampleJudge, finding_without_a_page
-from linkcheck.patterns.sampling import Finding, Pattern, Patterns
+from linkcheck.patterns.roles import Roles
+from linkcheck.patterns.sampling import Finding, Patterns
 from linkcheck.patterns.traps import Traps
 from linkcheck.patterns.variants import Variants
 from linkcheck.patterns.views import KnownContent, LinkingPage
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
     from linkcheck.scheduler.recorder import Checked
 
 _MANY_VIEWS = 20
-_MANY_LINKS = 3
+_MANY_UNWRITTEN = 20
 
 
 class Survey:
@@ -41,7 +40,8 @@ class Survey:
         self._known = KnownContent(frontier.is_linked_page)
         self._text = KnownText()
         self._patterns = Patterns()
-        self._judge = SampleJudge(store.documents, self._text)
+        self._roles = Roles(store.documents, self._text)
+        self._findings = SampleFindings(scope, self._known, self._text)
         self._is_all_noindex = False
         self._variants = Variants(options.max_variants) if options.max_variants else None
         store.scan.progress.traps = {}
@@ -87,28 +87,31 @@ class Survey:
         if is_noindex and _is_a_report_of_unwritten_pages(document):
             document.links.clear()
 
-        level, has_options = 0, "?" in document.url and not only_name_a_page(parameters_of(document.url))
-        if address.pattern and not self._patterns[address.pattern].is_content:
-            pattern = self._patterns[address.pattern]
-            level = pattern.level
-            if not pattern.is_of_permalinks:
-                checked.role = self._judge.role_of(address, document, checked.lines, is_noindex, pattern)
-            elif self._is_a_duplicate(checked, document):
-                checked.role = Role.MARKED_COPY
-        elif is_noindex and has_options:
-            checked.role = Role.TOOL
+        checked.role = self._role_of(checked, document, is_noindex)
         is_machinery = is_noindex or checked.role is not None
         if "?" in document.url and not checked.role:
             self._learn_shape(checked, document)
-        if not checked.role:
-            level = int(
-                is_noindex or (has_options and query_shape(document.url) not in self._known.query_shapes)
-            )
-        page = LinkingPage(document.url, self._known, address.pattern, max(level, is_machinery), is_machinery)
-        page.signature = partial(_signature, document)
+        page = LinkingPage(document.url, self._known, address.pattern, self._level_of(checked, is_machinery))
+        page.is_machinery, page.signature = is_machinery, partial(_signature, document)
         if self._patterns.query_views and not page.level:
             self._known.page_names |= page.names
         return page
+
+    def _role_of(self, checked: "Checked", document: Document, is_noindex: bool) -> Role | None:
+        address = checked.address
+        pattern = self._patterns[address.pattern] if address.pattern else None
+        if pattern is None or pattern.is_content:
+            return Role.TOOL if is_noindex and _has_options(document.url) else None
+        if pattern.is_of_permalinks:
+            return Role.MARKED_COPY if self._is_a_duplicate(checked, document) else None
+        return self._roles.of(address, document, checked.lines, is_noindex, pattern)
+
+    def _level_of(self, checked: "Checked", is_machinery: bool) -> int:
+        """How many views the page is away from content."""
+        url, pattern = checked.result.url, checked.address.pattern
+        if pattern and checked.role not in (None, Role.NAMED):
+            return self._patterns[pattern].level
+        return int(is_machinery or (_has_options(url) and query_shape(url) not in self._known.query_shapes))
 
     def _is_a_duplicate(self, checked: "Checked", document: Document) -> bool:
         is_alike = self._patterns.originals.get(checked.address.url) == _signature(document)
@@ -130,9 +133,13 @@ class Survey:
             if view.duplicate_of:
                 self._known.permalinks.add(view.pattern)
             checked.wants_text |= self._patterns.add(url, view, has_its_pages_text=lines is not None)
-        if address.pattern:
-            finding = self._finding(checked, found)
-            self._patterns[address.pattern].note(finding, address.url in self._patterns.spot_checks)
+        if address.pattern and not (pattern := self._patterns[address.pattern]).is_content:
+            finding = self._findings.of_page(
+                checked, found, pattern, address.url in self._patterns.comparable
+            )
+            is_nested = finding is Finding.UNMARKED and self._traps and self._traps.is_nested(document)
+            if not is_nested:  # which is to be named as a trap
+                pattern.note(finding, address.url in self._patterns.spot_checks)
         if lines is not None:
             self.learn_text(document, lines, is_content=not address.pattern)
         if checked.wants_text or (found.new_views and lines is not None):
@@ -142,74 +149,11 @@ class Survey:
         if self._traps:
             self._traps.note(address, document, lines, found.new)
 
-    def _finding(self, checked: "Checked", found: "Found") -> Finding:
-        address, role = checked.address, checked.role
-        pattern = self._patterns[address.pattern]
-        if pattern.is_content:
-            return Finding.NOTHING
-        pattern.has_tools |= role is Role.TOOL
-        if role in (None, Role.NAMED) and address.url in self._patterns.comparable:
-            return Finding.CONTENT
-        if any(self._is_news(each, role, pattern) for each in found.new):
-            return Finding.NEW_LINKS
-        if pattern.is_of_permalinks:
-            return Finding.MARKED if role is Role.MARKED_COPY else Finding.NOTHING
-        return self._finding_without_news(checked, found, pattern)
-
-    def _finding_without_news(self, checked: "Checked", found: "Found", pattern: Pattern) -> Finding:
-        url, role = checked.address.url, checked.role
-        leads_on = any(view.is_a_step for view in found.new_views.values())
-        is_in_a_series = leads_on and pattern.level == 1 and not self._repeats_a_list(url, pattern)
-        parameters = parameters_of(url)
-        is_numbered = bool(parameters) and are_numbers(parameters) and role is not Role.TOOL
-        other_links = pattern.count_other_links(set(found.targets) - found.view_ids)
-        # A list's later pages may link to what nothing else does, though these list only known pages.
-        if other_links and (is_in_a_series or is_numbered):
-            return Finding.NEW_LINKS
-        if role in (Role.TOOL, Role.MARKED_COPY):
-            return Finding.MARKED_STEP if is_in_a_series else Finding.MARKED
-        # The end of a calendar or a nest that the site does not mark is for traps.py to find.
-        if (
-            role is not Role.COPY
-            or is_in_a_series
-            or (self._traps and self._traps.is_nested(checked.document))
-        ):
-            return Finding.NOTHING
-        # "No reviews yet" is no copy, and says nothing about the next page's reviews.
-        is_a_list = other_links >= _MANY_LINKS or pattern.addresses > _MANY_LINKS * len(pattern.pages)
-        is_a_placeholder = pattern.level == 1 and not (
-            is_a_list or self._text.is_all_from_content(checked.lines or [])
-        )
-        return Finding.NOTHING if is_a_placeholder else Finding.UNMARKED
-
-    def _repeats_a_list(self, url: str, pattern: Pattern) -> bool:
-        """Whether it only sorts a list that has pages of its own."""
-        path, positions = url.partition("?")[0], filter(is_a_position, parameters_of(url))
-        plain_pages = (f"{path}?{name}={number}" for name in positions for number in (1, 2))
-        return pattern.only_sorts and any(map(self._known.is_linked, plain_pages))
-
-    def _is_news(self, linked: Address, role: Role | None, pattern: Pattern) -> bool:
-        """Whether a sample's new link counts. A tool's own scripts, counters and help links do not."""
-        if linked.pattern:
-            return False
-        if role is not Role.TOOL:
-            return True
-        if not linked.needs & Need.PAGE:
-            return "?" not in linked.url
-        return pattern.level == 1 or (self._scope.is_own(linked.url) and "?" not in linked.url)
-
     def settle(self, address: Address, checked: "Checked | None") -> None:
         """Takes in the end of an address's request. `checked` is None if it was skipped."""
         pattern, role = self.admission.pattern_in_flight(address), checked.role if checked else None
         if checked and pattern and not checked.is_page:
-            location = checked.result.location
-            finding = finding_without_a_page(
-                address, checked.result, bool(location and self._known.is_linked(location))
-            )
-            if finding is Finding.NEW_LINKS and self._patterns[pattern].has_tools and not location:
-                finding = Finding.NOTHING  # some tools answer 404 when they have nothing to list
-            elif finding is Finding.NEW_LINKS and address.is_behind_tools:
-                finding = Finding.MARKED
+            finding = self._findings.of_other(address, checked.result, self._patterns[pattern])
             self._patterns[pattern].note(finding)
             role = Role.TOOL if finding is Finding.MARKED else None
         if role:
@@ -217,9 +161,15 @@ class Survey:
         self.admission.end(address, pattern, role, was_requested=checked is not None)
 
 
+def _has_options(url: str) -> bool:
+    return "?" in url and not only_name_a_page(parameters_of(url))
+
+
 def _is_a_report_of_unwritten_pages(document: Document) -> bool:
     """As a wiki's list of its system messages is. No author has written those links."""
-    return any(source.is_unwritten and len(links.raws) >= 20 for source, links in document.links.items())
+    return any(
+        source.is_unwritten and len(links.raws) >= _MANY_UNWRITTEN for source, links in document.links.items()
+    )
 
 
 def _signature(document: Document) -> int:

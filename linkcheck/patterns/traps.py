@@ -80,8 +80,8 @@ class Traps:
             expressions.append(expression)
         return True
 
-    def is_nested(self, document: Document | None) -> bool:
-        return bool(document and self._nest_of(document))
+    def is_nested(self, document: Document) -> bool:
+        return self._nest_of(document) is not None
 
     def _nest_of(self, document: Document) -> _Space | None:
         """If the page has the same relative links into folders as a page in a folder above it."""

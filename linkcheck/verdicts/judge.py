@@ -46,9 +46,8 @@ class Judge:
         self._documents = store.documents
         self._scope = scope
         self._offline = offline
-        self._is_secure = (scope.staging.published if scope.staging else scope.root or "").startswith(
-            "https:"
-        )
+        published = scope.staging.published if scope.staging else scope.root
+        self._is_secure = bool(published and published.startswith("https:"))
         self.detector = Soft404Detector(store, scope)
         self.outages = LastingOutages(store, offline)
 
@@ -62,11 +61,10 @@ class Judge:
         mixed = self._decide_mixed(address, decision)
         if not is_linked_too:
             return mixed
-        return (
-            replace(mixed, verdict=replace(mixed.verdict, only_for=mixed.verdict.only_for or Need.MIXED))
-            if mixed.verdict
-            else decision
-        )
+        if mixed.verdict is None:
+            return decision
+        mixed.verdict = replace(mixed.verdict, only_for=mixed.verdict.only_for or Need.MIXED)
+        return mixed
 
     def _decide_mixed(self, address: Address, over_http: Decision) -> Decision:
         if address.needs & Need.BLOCKED:
@@ -110,36 +108,30 @@ class Judge:
     def _verdict(self, address: Address, chain: Chain, own: bool) -> Verdict | NeededRequest | None:
         assert chain.result
         verdict = verdicts.of_result(chain.result)
-        if not (verdict and verdict.broken) and (
-            video := videos.verdict_on(chain, address.needs, self._addresses)
-        ):
-            return None if video is True else video  # a video that plays needs no consent page to be passed
-        if (
-            self._is_secure
-            and not verdict
-            and address.needs & Need.LINKED
-            and (hop := mixed_content.first_http_hop(chain, address.needs))
-        ):
-            return self._sent_on_to_http(address, chain, hop)
+        if not (verdict and verdict.broken):
+            video = videos.verdict_on(chain, address.needs, self._addresses)
+            if video:  # one that plays needs no consent page to be passed
+                return None if video is True else video
         # Sign-in pages give bots all kinds of errors. Only one that is gone is gone for people too.
         if leads_to_sign_in(chain) and not (verdict and verdict.reason in ("not_found", "dns")):
             return verdicts.SIGN_IN
-        if own and not verdict and self._lands_on_a_sign_in_form(chain):
+        return verdict or self._verdict_on_success(address, chain, own)
+
+    def _verdict_on_success(
+        self, address: Address, chain: Chain, own: bool
+    ) -> Verdict | NeededRequest | None:
+        needs, ends_on_the_site = address.needs, self._scope.is_own(chain.final_url)
+        if self._is_secure and needs & Need.LINKED and (hop := mixed_content.first_http_hop(chain, needs)):
+            return self._sent_on_to_http(address, chain, hop)
+        if own and self._lands_on_a_sign_in_form(chain):
             return verdicts.SIGN_IN
-        if address.needs & Need.UNWRITTEN and not verdict and self._says_not_found(chain.final_url):
+        if needs & Need.UNWRITTEN and self._says_not_found(chain.final_url):
             return verdicts.UNWRITTEN
-        return (
-            verdict
-            or self.detector.soft_404(chain, is_page=bool(address.needs & Need.PAGE))
-            or wrong_type.verdict_on(
-                chain, address.needs, self._addresses, self._scope.is_own(chain.final_url)
-            )
-            or (
-                None
-                if differ_in_a_session_id(chain.url, chain.final_url)
-                else verdicts.of_redirect(chain, own)
-            )
-        )
+        fault = self.detector.soft_404(chain, is_page=bool(needs & Need.PAGE))
+        fault = fault or wrong_type.verdict_on(chain, needs, self._addresses, ends_on_the_site)
+        if fault or differ_in_a_session_id(chain.url, chain.final_url):
+            return fault
+        return verdicts.of_redirect(chain, own)
 
     def _sent_on_to_http(self, address: Address, chain: Chain, hop: str) -> Verdict | NeededRequest | None:
         """Browsers block a script, stylesheet or frame there, and try https for the rest."""

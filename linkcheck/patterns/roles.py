@@ -1,30 +1,25 @@
 """Judges one sample of a pattern: whether it is content, a copy or a tool view.
 
-Sites get each sign wrong, so none counts alone, and a new link outweighs them all.
+Sites get each sign wrong, so none counts alone.
 """
 
-import re
-
-from linkcheck.core import content, urls
-from linkcheck.core.facts import Address, Need, Result, Role
+from linkcheck.core import urls
+from linkcheck.core.facts import Address, Need, Role
 from linkcheck.extract.document import Document
 from linkcheck.patterns.known_text import KnownText
 from linkcheck.patterns.marks import Canonical, canonical_of, canonical_url
 from linkcheck.patterns.parameters import are_numbers, parameters_of
-from linkcheck.patterns.sampling import Finding, Pattern
+from linkcheck.patterns.sampling import Pattern
 from linkcheck.signin.actions import ACTION_PARAMETER
-from linkcheck.signin.login_pages import is_sign_in
 from linkcheck.store.documents import Documents
 
-_EXPORT = re.compile(r"^text/|(xml|json)$")
 
-
-class SampleJudge:
+class Roles:
     def __init__(self, documents: Documents, text: KnownText) -> None:
         self._documents = documents
         self._text = text
 
-    def role_of(
+    def of(
         self,
         address: Address,
         document: Document,
@@ -61,20 +56,3 @@ class SampleJudge:
         original = canonical_url(document) or ""
         # Sloppy sites give every page the home page's title and canonical address.
         return urls.target_of(original) != "/" and self._documents.title_of(original) == document.title != ""
-
-
-def finding_without_a_page(address: Address, result: Result, leads_to_a_known_page: bool) -> Finding:
-    """For a sample that was not read as a page."""
-    barren = Finding.MARKED if address.needs & (Need.NOFOLLOW | Need.NAMES_A_PAGE) else Finding.UNMARKED
-    if result.location:
-        if is_sign_in(result.location):
-            return Finding.MARKED
-        is_sent_back = leads_to_a_known_page and not content.names_a_file(result.location)
-        return barren if is_sent_back and barren is Finding.MARKED else Finding.NEW_LINKS
-    if result.status in (401, 403):
-        return barren
-    if not result.works:
-        return Finding.NEW_LINKS
-    if content.is_html(result.content_type):  # a limit has kept it from being read
-        return barren if "?" in address.url or barren is Finding.MARKED else Finding.NOTHING
-    return Finding.MARKED if _EXPORT.search(content.media_type(result.content_type)) else Finding.CONTENT
