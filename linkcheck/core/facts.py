@@ -152,6 +152,7 @@ class Need:
     OWN_REFERER: Final = 1 << 33  # it is sent a Referer if it is on the site
     REFERER: Final = 1 << 34  # and if it is not
     EMBEDDED: Final = 1 << 35  # in a frame
+    FONT: Final = 1 << 36
 
     FORMER_REFERRER: Final = 1 << 24  # read only to see whether it still has a link of an earlier scan
 
@@ -161,7 +162,7 @@ class Need:
     BODY: Final = MARKUP | STYLESHEET | SITEMAP | RAW | BROWSER | SNIFF | PDF
     MIXED: Final = BLOCKED | UPGRADED
     ANY_REFERER: Final = OWN_REFERER | REFERER
-    HOW_LOADED: Final = IMAGE | SCRIPT | ANY_REFERER  # what decides a request's headers, or which are kept
+    HOW_LOADED: Final = IMAGE | ANY_REFERER  # what decides a request's headers
     UNLINKED: Final = UNCAPPED | SAFE  # for requests that no link asks for, such as probes
 
 
@@ -192,6 +193,7 @@ class Result:
     sniffed: Sniffed | None = None  # if any of the body was read
     has_no_length: bool = False  # its Content-Length is 0, which for a HEAD proves nothing
     nosniff: bool = False  # it tells browsers to go by its Content-Type alone
+    loaded_as: int = 0  # the bits of Need.HOW_LOADED that its request went by
 
     @property
     def works(self) -> bool:

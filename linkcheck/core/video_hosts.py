@@ -35,12 +35,14 @@ HOSTS = (
 MARKS = tuple(host.mark for host in HOSTS)
 
 
-def oembed_for(url: str) -> tuple[VideoHost, str] | None:
-    """If the address is a video's, its host and the address that tells whether it exists."""
+class Video(NamedTuple):
+    host: VideoHost
+    oembed: str  # the address that tells whether it exists
+
+
+def video_at(url: str) -> Video | None:
     for host in HOSTS:
         if found := host.video.match(url):
-            return (
-                host,
-                f"{host.oembed}?{urlencode({'url': host.watch_page.format(found[1]), 'format': 'json'})}",
-            )
+            query = urlencode({"url": host.watch_page.format(found[1]), "format": "json"})
+            return Video(host, f"{host.oembed}?{query}")
     return None

@@ -36,10 +36,14 @@ class Source(NamedTuple):
     exact_type: bool = False  # browsers refuse it under another Content-Type
     referrer_policy: str = ""
     mixed: int = 0  # Need.BLOCKED or Need.UPGRADED, for an http address on an https page
+    is_in_an_image_set: bool = False  # of a srcset or a picture
+    is_fallback: bool = False  # for old browsers, so that no current one loads it
 
     @property
     def is_subresource(self) -> bool:
         """Whether a browser loads it with the page."""
+        if self.is_fallback or self.element == "browser":  # how a script loads something is not known
+            return False
         if self.kind is Kind.FILE:
             return self.element in ("object", "embed")
         return self.kind is not Kind.PAGE and self.element != "meta" and not self.attribute.endswith("loc")
@@ -56,7 +60,7 @@ _NEEDS_BY_KIND = {
     Kind.IMAGE: Need.UNCAPPED | Need.RESOURCE | Need.IMAGE,
     Kind.STYLESHEET: Need.UNCAPPED | Need.RESOURCE | Need.STYLESHEET,
     Kind.SCRIPT: Need.UNCAPPED | Need.RESOURCE | Need.SCRIPT,
-    Kind.FONT: Need.UNCAPPED | Need.RESOURCE,
+    Kind.FONT: Need.UNCAPPED | Need.RESOURCE | Need.FONT,
     Kind.MEDIA: Need.UNCAPPED | Need.RESOURCE,
 }
 _REFERER_BY_POLICY = {"no-referrer": 0, "same-origin": Need.OWN_REFERER}
@@ -75,6 +79,8 @@ def _needs_of(source: Source) -> int:
         needs |= Need.PDF
     if source.element == "use":  # it takes any XML
         needs &= ~Need.IMAGE
+    if source.element == "browser":  # a script's image may be a beacon, which need not be one
+        needs &= ~Need.RESOURCE
     if source.exact_type:
         needs |= Need.EXACT_TYPE
     if source.is_subresource:
@@ -117,7 +123,7 @@ class Document:
     demands_sign_in: bool = False  # in place of the page's content
     is_noindex: bool = False
     # What its markup tells browsers about its subresources.
-    is_in_quirks_mode: bool = False
+    is_in_quirks_mode: bool = True  # the lenient mode, for a page that is not read again
     referrer_policy: str = ""
     security_policy: str = ""
     hide: Callable[[str], str] = str  # replaces the user's secrets

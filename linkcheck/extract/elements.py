@@ -51,6 +51,7 @@ _REFRESH = re.compile(
 )
 # An address may hold commas, but does not end in one; a comma within parentheses separates nothing.
 _SRCSET_CANDIDATE = re.compile(r"([^\t\n\f\r ,][^\t\n\f\r ]*)(?:(?<=,)|(?:[^,(]|\([^)]*\)?)*)")
+_REPLACES_SRC = re.compile(r"\s(\d+w|1x)\b|^\S+$")
 _LAZY_PLACEHOLDER = re.compile(r"[{}]|^holder\.js|^[^/.]*$")
 
 
@@ -59,7 +60,7 @@ def references(element: str, attributes: Attributes, parent: str) -> Iterator[tu
     for name, kind in _loads(element, attributes, parent).items():
         if not (value := attributes.get(name)):
             continue
-        if value.startswith("#") and kind not in (Kind.PAGE, Kind.FRAME):
+        if value.startswith(("#", "//:0")) and kind not in (Kind.PAGE, Kind.FRAME):
             continue  # a part of the page itself, or a placeholder
         for raw in split_srcset(value) if name.endswith("srcset") else [value]:
             if raw.strip() and not (name.startswith("data-") and _LAZY_PLACEHOLDER.search(raw)):
@@ -67,6 +68,18 @@ def references(element: str, attributes: Attributes, parent: str) -> Iterator[tu
     is_refresh = element == "meta" and _word(attributes, "http-equiv") == "refresh"
     if is_refresh and (target := refresh_target(attributes.get("content") or "")):
         yield "content", Kind.PAGE, target
+
+
+def is_a_module(attributes: Attributes) -> bool:
+    is_preloaded = "modulepreload" in _word(attributes, "rel") and _word(attributes, "as") in ("", "script")
+    return is_preloaded or _word(attributes, "type") == "module"
+
+
+def is_fallback(name: str, attributes: Attributes) -> bool:
+    """Whether only old browsers load this attribute's address."""
+    return "nomodule" in attributes or (
+        name == "src" and bool(_REPLACES_SRC.search(_word(attributes, "srcset")))
+    )
 
 
 def backgrounds(element: str, attributes: Attributes) -> Iterator[tuple[str, str]]:

@@ -213,20 +213,19 @@ def _add_element(document: Document, node: LexborNode) -> None:
     element, attributes = node.tag or "", node.attributes
     if element == "style" and (attributes.get("type") or "text/css").lower() == "text/css":
         add_css(document, node.text(), element)
-    parent = (node.parent and node.parent.tag) or "" if element == "source" else ""
+    parent = (node.parent and node.parent.tag) or "" if element in ("source", "img") else ""
     relations = (attributes.get("rel") or "").lower() if element == "link" else ""
     for name, kind, raw in elements.references(element, attributes, parent):
-        is_a_module = (
-            "modulepreload" in relations or (attributes.get("type") or "").strip().lower() == "module"
-        )
         source = Source(
             element,
             name,
             kind,
             is_icon="icon" in relations,
             is_canonical="canonical" in relations,
-            exact_type=is_a_module,
+            exact_type=kind is Kind.SCRIPT and elements.is_a_module(attributes),
             referrer_policy=(attributes.get("referrerpolicy") or "").lower()[:40],
+            is_in_an_image_set=name.endswith("srcset") or parent == "picture" or "srcset" in attributes,
+            is_fallback=elements.is_fallback(name, attributes),
         )
         document.add(source, raw, attributes.get("alt") or attributes.get("title") or "")
 

@@ -42,7 +42,8 @@ class RecentResults(ScanMiddleware):
             if result := scan.addresses.result_of(state.url):
                 # The latest result decides: a link that has failed since is not healthy.
                 is_recent = result.checked_at > self._oldest
-                is_enough = not result.via and not state.reading & ~result.read_for
+                is_enough = not (result.via or state.reading & ~result.read_for)
+                is_enough &= not state.needs & Need.HOW_LOADED & ~result.loaded_as
                 if not (is_recent and is_enough and self._was_healthy(scan, state.url)):
                     return None
                 document = scan.documents.of(state.url) if result.read_for else None

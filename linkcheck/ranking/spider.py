@@ -18,7 +18,8 @@ from linkcheck.robots.rules import Robots
 from linkcheck.scheduler.recorder import Checked
 from linkcheck.soft404 import landings
 from linkcheck.spiders.site import SiteSpider
-from linkcheck.verdicts.judge import Decision, Judge
+from linkcheck.verdicts.decision import Decision
+from linkcheck.verdicts.judge import Judge
 
 _SAMPLED = Need.LINKED | Need.UNLINKED
 _INLINE = "data:"  # in place of an icon's address

@@ -50,6 +50,9 @@ class Rendered:
         """Add what the markup does not show."""
         if result.read_for & Need.PAGE:
             written = {url for source in document.links for url in document.addresses(source)}
+            written |= {
+                url.replace("http:", "https:", 1) for url in written if url
+            }  # as browsers upgrade them
             for url, kind in self.loaded.items():
                 if url not in written:
                     document.add(Source("browser", "location" if kind is Kind.PAGE else "request", kind), url)

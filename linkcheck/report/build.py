@@ -29,8 +29,9 @@ from linkcheck.suggestions.suggester import Suggester
 from linkcheck.suggestions.suggestion import Suggestion, leave, why_left
 from linkcheck.verdicts import table as verdicts
 from linkcheck.verdicts.anchors import Anchors
+from linkcheck.verdicts.decision import Decision
 from linkcheck.verdicts.failing import fails
-from linkcheck.verdicts.judge import Decision, Judge
+from linkcheck.verdicts.judge import Judge
 from linkcheck.verdicts.table import FOUR_LISTS, Listing
 
 if TYPE_CHECKING:

@@ -10,7 +10,8 @@ from linkcheck.store.history import OpenRow
 from linkcheck.store.store import Store
 from linkcheck.verdicts import fragments
 from linkcheck.verdicts.anchors import Anchors
-from linkcheck.verdicts.judge import Decision, Judge
+from linkcheck.verdicts.decision import Decision
+from linkcheck.verdicts.judge import Judge
 from linkcheck.verdicts.table import BROKEN_LISTS, Listing
 
 _REDIRECTS = (Listing.INTERNAL_REDIRECTS, Listing.EXTERNAL_REDIRECTS)

@@ -12,7 +12,7 @@ from linkcheck.formats.view import counted
 from linkcheck.options import Options
 from linkcheck.store.store import Store
 from linkcheck.verdicts import table as verdicts
-from linkcheck.verdicts.judge import Decision
+from linkcheck.verdicts.decision import Decision
 
 _NEEDS_RENDER = Message(
     "This site draws its pages with JavaScript, so most links were not seen: scan it with ",

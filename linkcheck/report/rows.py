@@ -9,7 +9,7 @@ from linkcheck.core.advice import (
 )
 from linkcheck.core.content import Kind
 from linkcheck.items import Occurrence, Row
-from linkcheck.verdicts.judge import Decision
+from linkcheck.verdicts.decision import Decision
 from linkcheck.verdicts.table import Listing
 
 PAGES_A_ROW = 5

@@ -274,6 +274,8 @@ class Frontier:
             self._ask(address)
         elif address.needs & Need.SAFE and result.fault in (Fault.UNWRITTEN, Fault.MIXED_CONTENT):
             self.ask_anew(address)  # an ordinary link leads there too
+        elif address.needs & Need.HOW_LOADED & ~result.loaded_as and self._may_mind_headers(address, result):
+            self.ask_anew(address)
         elif result.location and not result.fault and hops <= MAX_HOPS:
             self.want(result.location, passed_on(address.needs), address.depth, hops)
         elif result.works and result.url != address.url and self._answers_for_itself(result):
@@ -281,6 +283,12 @@ class Frontier:
                 self.want(result.url, passed_on(address.needs), address.depth, _GO_NO_FURTHER)
         elif result.works:
             self._read_if_unread(address, result)
+
+    def _may_mind_headers(self, address: Address, result: Result) -> bool:
+        """Whether an address that was requested as a link may answer otherwise to a page that loads it."""
+        if self._scope.is_own(address.url):
+            return result.status == 403
+        return result.status is not None and not (self.is_final or result.read_for & Need.MARKUP)
 
     def _answers_for_itself(self, result: Result) -> bool:
         """Whether the last address of a chain can be read without the chain's cookies."""

@@ -127,7 +127,7 @@ class LinkIntake:
         ):
             pattern = self._frontier.pattern_of(url)  # a tool's link makes no address an ordinary one
         address = self._frontier.want(url, needs if found.is_followed else 0, found.depth, pattern=pattern)
-        if source.mixed and found.is_followed:
+        if source.mixed and found.is_followed and not self._scope.excludes(url):
             secure = mixed_content.https_form(url, self._staging)
             self._frontier.want(secure, mixed_content.needs_of_https_form(needs), found.depth)
         if address.id > last_id > 0:

@@ -6,7 +6,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from linkcheck.core.facts import FORBIDDEN, Address, Skip
+from linkcheck.core.facts import FORBIDDEN, Address, Need, Skip
 from linkcheck.extract.parser_pool import ParserPool
 from linkcheck.scan import Scan
 from linkcheck.scheduler.recorder import Checked, Recorder
@@ -39,6 +39,8 @@ class Checker:
         assert state.address
         try:
             exchange = exchange_at_end(request, state, outcome, self._scan.network)
+            if not exchange.is_reused:
+                exchange.result.loaded_as = state.needs & Need.HOW_LOADED
             await self._read_and_record(state.address, exchange, more_links)
         except SkippedError as skipped:
             self._skip(state.address, skipped.why)

@@ -37,8 +37,7 @@ class Reader:
         result = exchange.result
         if exchange.is_reused:
             return Checked(address, result, exchange.stored_document)
-        if result.works and address.needs & (Need.SCRIPT | Need.STYLESHEET | Need.IMAGE):
-            result.nosniff |= exchange.header("X-Content-Type-Options").lower().startswith("nosniff")
+        result.nosniff |= exchange.header("X-Content-Type-Options").lower().startswith("nosniff")
         if exchange.body_format is None:
             result.has_no_length = exchange.header("Content-Length") == "0"
             return Checked(address, result)
@@ -61,8 +60,7 @@ class Reader:
             return Checked(address, result)
         if is_page:
             self._scan.sessions.learn(document, exchange.header_values("Set-Cookie"))
-        if not exchange.stored_document:
-            self._mark_subresources(document, exchange, is_page)
+        self._mark_subresources(document, exchange, is_page)
         for link in more_links:
             document.add(_FOUND_BY_A_SUBCLASS, link)
         likeness = Likeness.OTHER
@@ -78,7 +76,7 @@ class Reader:
         is_evidence = result.read_for & Need.TEXT or document.says_not_found or (text and text.sign_in_form)
         if likeness is Likeness.OTHER and not is_evidence:
             document.text = None
-        if not (exchange.stored_document or document.is_noindex):  # which the store does not keep
+        if not (exchange.stored_document or self._must_be_read_each_time(document)):
             result.etag = self._etag_to_store(exchange)
         return Checked(address, result, document, is_page, lines=lines)
 
@@ -89,11 +87,18 @@ class Reader:
             policies = Policies.of_page(document, exchange.header("Referrer-Policy"), security)
             if document.url == scope.start_page:
                 self._start_pages_policies = policies
+                self._scan.store.scan.progress.upgrades_requests = policies.upgrades_requests
         else:  # a stylesheet serves many pages, which are taken to be like the first
             policies = self._start_pages_policies._replace(
                 referrer=exchange.header("Referrer-Policy").lower()
             )
-        mark(document, policies, scope.staging)
+        if not exchange.stored_document:
+            mark(document, policies, scope.staging)
+
+    def _must_be_read_each_time(self, document: Document) -> bool:
+        """Whether the store lacks something of it, or a new header could change its links."""
+        rules_stylesheets = document.security_policy and document.url == self._scan.scope.start_page
+        return bool(document.is_noindex or rules_stylesheets or any(each.mixed for each in document.links))
 
     async def lines_of(self, exchange: Exchange) -> list[str]:
         """The text of a page that has been read without it."""

@@ -24,7 +24,7 @@ from linkcheck.store.database import from_json
 _NEVER_SENT = frozenset({Fault.MIXED_CONTENT, Fault.UNWRITTEN})
 _ADDRESS = "id, addresses.url, needs, depth, hops, pattern"
 _RESULT = """coalesce(answers.url, addresses.url), status, fault, detail, method, location, content_type,
-    duration_ms, read_for, etag, checked_at, via, anonymous, sniffed, has_no_length, nosniff"""
+    duration_ms, read_for, etag, checked_at, via, anonymous, sniffed, has_no_length, nosniff, loaded_as"""
 _ANSWERED = "addresses JOIN answers ON address = id WHERE scan = ?"
 _LINKED = f"addresses LEFT JOIN answers ON address = id WHERE scan = ? AND needs & {Need.LINKED}"
 # Excludes mere candidates for a suggestion, whose results say nothing about coverage.
@@ -33,6 +33,7 @@ _IS_MACHINERY = f"""(role IN ('{Role.COPY}', '{Role.MARKED_COPY}')
     OR role = '{Role.TOOL}' AND (needs & {Need.NOFOLLOW | Need.NAMES_A_PAGE} OR depth >= {TOOL_DEPTH}))"""
 _HAS_TEXT = "EXISTS (SELECT 1 FROM texts WHERE texts.address = id)"
 _SUCCEEDED = "coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0)"
+# Wider than the rules in wrong_type.py, which it spares the addresses that are plainly fine.
 _MAY_BE_OF_WRONG_TYPE = f"""coalesce(needs & {Need.RESOURCE} AND (content_type LIKE '%html%'
     OR needs & {Need.SCRIPT} AND content_type NOT LIKE '%javascript%'
     OR needs & {Need.STYLESHEET} AND content_type NOT LIKE 'text/css%'
@@ -121,7 +122,7 @@ class Addresses:
 
     def record(self, address: Address, result: Result) -> None:
         self._db.execute(
-            "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 address.id,
                 None if result.url == address.url else result.url,
@@ -140,6 +141,7 @@ class Addresses:
                 result.sniffed,
                 result.has_no_length,
                 result.nosniff,
+                result.loaded_as,
             ),
         )
 

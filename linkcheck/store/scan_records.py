@@ -24,6 +24,7 @@ class Progress:
     pages_before: int = 0
     requests_before: int = 0
     unread_robots: dict[str, str] = field(default_factory=dict)  # unreadable robots.txt files, and why
+    upgrades_requests: bool = False  # the start page has browsers load all over https
     traps: dict[str, list[str]] = field(default_factory=dict)  # those cut off, with expressions to exclude
     # By host: when it may be requested again (Unix time), and the seconds between requests.
     back_off: dict[str, tuple[float, float]] = field(default_factory=dict)

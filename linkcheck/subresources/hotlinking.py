@@ -34,9 +34,10 @@ class Hotlinking(ExchangeMiddleware):
         return None
 
     def _change_referer(self, state: RequestState) -> bool:
-        if state.referer and not self.scope.is_own(state.url):
-            state.referer, state.referer_trial = "", RefererTrial.WITHOUT
-            return True
+        if not self.scope.is_own(state.url):
+            had_one = bool(state.referer)
+            state.referer, state.referer_trial = "", RefererTrial.WITHOUT if had_one else RefererTrial.OVER
+            return had_one
         if state.referer or state.needs & Need.RESOURCE or not content.names_a_file(state.url):
             return False
         state.referer = referer_for(state.url, Need.REFERER, self.scope)  # as a click on its link sends

@@ -47,7 +47,7 @@ def _remark(document: Document, source: Source, marked: Source, spares_own: bool
 def _mark_mixed(document: Document, source: Source, upgrades_requests: bool) -> None:
     # Browsers try https for a plain image, sound or video, unless its host is an IP address.
     is_passive = source.kind in (Kind.IMAGE, Kind.MEDIA) and source.element not in ("track", "use")
-    if upgrades_requests or (is_passive and not source.attribute.endswith("srcset")):
+    if upgrades_requests or (is_passive and not (source.is_in_an_image_set or source.is_icon)):
         upgraded = source._replace(mixed=Need.UPGRADED)
         document.move(
             source, upgraded, lambda url: is_insecure(url) and (upgrades_requests or not _has_an_ip(url))

@@ -17,7 +17,8 @@ from linkcheck.suggestions.suggestion import is_dead
 from linkcheck.transport.exchange import Exchange
 from linkcheck.transport.fetch import send
 from linkcheck.transport.request_state import RequestState, SkippedError
-from linkcheck.verdicts.judge import Decision, Judge
+from linkcheck.verdicts.decision import Decision
+from linkcheck.verdicts.judge import Judge
 
 MAX_QUESTIONS = 200  # in one scan; the next goes on with the rest
 _TIMEOUT_SECONDS = 30  # it is often slow

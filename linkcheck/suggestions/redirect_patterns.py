@@ -10,7 +10,8 @@ from linkcheck.soft404 import landings
 from linkcheck.store.store import Store
 from linkcheck.suggestions.rules import Learned, learn
 from linkcheck.suggestions.suggestion import Suggestion, leave
-from linkcheck.verdicts.judge import Decision, Judge
+from linkcheck.verdicts.decision import Decision
+from linkcheck.verdicts.judge import Judge
 
 MANY_LINKS = 3
 _SHORTEST_TOKEN = 12  # so ?code=DE and ?author_id=5 do not count

@@ -22,7 +22,8 @@ from linkcheck.suggestions.redirect_patterns import RedirectPatterns, of_redirec
 from linkcheck.suggestions.slips import Correction
 from linkcheck.suggestions.suggestion import Basis, Suggestion, is_dead, leave, may_be_permanently_down
 from linkcheck.suggestions.written_links import find_slips
-from linkcheck.verdicts.judge import Decision, Judge
+from linkcheck.verdicts.decision import Decision
+from linkcheck.verdicts.judge import Judge
 
 _TRIES = 3  # for each link, of the user's rules and again of the learned ones
 _GUESSED = "the server guesses: it sends any beginning of that page's name there"

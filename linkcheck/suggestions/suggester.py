@@ -17,7 +17,8 @@ from linkcheck.store.store import Store
 from linkcheck.suggestions import wayback
 from linkcheck.suggestions.search import MoveSearch
 from linkcheck.suggestions.suggestion import Suggestion, is_dead, leave, why_left
-from linkcheck.verdicts.judge import Decision, Judge
+from linkcheck.verdicts.decision import Decision
+from linkcheck.verdicts.judge import Judge
 
 
 class Suggester:
@@ -49,11 +50,9 @@ class Suggester:
         return outcome._replace(evidence=" ".join([*search.remarks, outcome.evidence]))
 
     def _https_form(self, address: Address) -> Suggestion:
-        secure = self._judge.over_https(address) if address.needs & Need.BLOCKED else None
-        if not secure or secure.not_checked or (secure.verdict and secure.verdict.reason != "redirect"):
-            return leave("No https address was found that works.")
-        url = secure.chain.final_url if secure.chain.permanent else secure.chain.url
-        return Suggestion("move", "The same address works over https.", "https", url)
+        if address.needs & Need.BLOCKED and (url := self._judge.mixed_content.working_https_form(address)):
+            return Suggestion("move", "The same address works over https.", "https", url)
+        return leave("No https address was found that works.")
 
     def is_for_the_archive(self, address: Address) -> bool:
         """Whether the URL may be sent to the archive.

@@ -48,6 +48,8 @@ def may_be_permanently_down(verdict: Verdict) -> bool:
 
 
 def why_left(verdict: Verdict) -> str:
+    if verdict.reason == "hotlinking":
+        return "Its host does not want it shown on other sites."
     if _is_about_the_link(verdict):
         return "Only its author can tell what was meant."
     if verdict.certainty == "temporary":

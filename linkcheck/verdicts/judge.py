@@ -1,9 +1,7 @@
 """Derives the verdict on one address from the stored facts."""
 
-from dataclasses import dataclass, field, replace
-
 from linkcheck.core.chains import Chain, follow
-from linkcheck.core.facts import NO_CONNECTION, Address, Fault, Need, Result, Skip
+from linkcheck.core.facts import NO_CONNECTION, Address, Fault, Need, Skip
 from linkcheck.core.scope import Scope
 from linkcheck.core.session_ids import differ_in_a_session_id
 from linkcheck.extract.text import says_not_found
@@ -12,9 +10,11 @@ from linkcheck.signin.trust import admin_area_of
 from linkcheck.soft404.detector import NeededRequest, Soft404Detector
 from linkcheck.soft404.landings import is_home, is_meant_to_redirect
 from linkcheck.store.store import Store
-from linkcheck.subresources import mixed_content, wrong_type
+from linkcheck.subresources import wrong_type
+from linkcheck.subresources.mixed_content import MixedContent
 from linkcheck.verdicts import table as verdicts
 from linkcheck.verdicts import unusable, videos
+from linkcheck.verdicts.decision import Decision
 from linkcheck.verdicts.lasting_outages import LastingOutages
 from linkcheck.verdicts.table import Verdict
 
@@ -30,15 +30,6 @@ _NOT_CHECKED_REASONS = {
 }
 
 
-@dataclass(slots=True)
-class Decision:
-    chain: Chain
-    own: bool
-    verdict: Verdict | None = None  # None if it works, or was not checked
-    not_checked: str | None = None
-    missing: list[NeededRequest] = field(default_factory=list)  # requests without which there is no verdict
-
-
 class Judge:
     def __init__(self, store: Store, scope: Scope, offline: bool = False) -> None:
         """`offline` says that no other site could be reached."""
@@ -46,41 +37,15 @@ class Judge:
         self._documents = store.documents
         self._scope = scope
         self._offline = offline
-        published = scope.staging.published if scope.staging else scope.root
-        self._is_secure = bool(published and published.startswith("https:"))
+        self.mixed_content = MixedContent(store, scope, self._decide)
         self.detector = Soft404Detector(store, scope)
         self.outages = LastingOutages(store, offline)
 
     def decide(self, address: Address) -> Decision:
-        decision = self._decide(address)
-        if not address.needs & Need.MIXED or self._scope.excludes(address.url):
-            return decision
-        is_linked_too = address.needs & Need.SAFE
-        if is_linked_too and (decision.missing or (decision.verdict and decision.verdict.broken)):
-            return decision
-        mixed = self._decide_mixed(address, decision)
-        if not is_linked_too:
-            return mixed
-        if mixed.verdict is None:
-            return decision
-        mixed.verdict = replace(mixed.verdict, only_for=mixed.verdict.only_for or Need.MIXED)
-        return mixed
+        as_linked = self._decide(address, follow(address.url, self._addresses.result_of))
+        return self.mixed_content.applied_to(address, as_linked)
 
-    def _decide_mixed(self, address: Address, over_http: Decision) -> Decision:
-        if address.needs & Need.BLOCKED:
-            only_for = Need.BLOCKED if address.needs & (Need.SAFE | Need.UPGRADED) else 0
-            chain = over_http.chain if over_http.chain.result else follow(address.url, _never_sent)
-            return Decision(chain, over_http.own, replace(verdicts.MIXED_CONTENT, only_for=only_for))
-        secure = self.over_https(address)
-        return replace(secure, own=over_http.own, verdict=mixed_content.verdict_on_upgraded(secure.verdict))
-
-    def over_https(self, address: Address) -> Decision:
-        """The decision on the https form of a mixed address."""
-        url = mixed_content.https_form(address.url, self._scope.staging)
-        return self._decide(replace(address, url=url, needs=mixed_content.needs_of_https_form(address.needs)))
-
-    def _decide(self, address: Address) -> Decision:
-        chain = follow(address.url, self._addresses.result_of)
+    def _decide(self, address: Address, chain: Chain) -> Decision:
         result = chain.result
         if result and result.fault is Fault.INVALID_URL and not chain.hops:
             if self._scope.excludes(address.url):
@@ -108,10 +73,8 @@ class Judge:
     def _verdict(self, address: Address, chain: Chain, own: bool) -> Verdict | NeededRequest | None:
         assert chain.result
         verdict = verdicts.of_result(chain.result)
-        if not (verdict and verdict.broken):
-            video = videos.verdict_on(chain, address.needs, self._addresses)
-            if video:  # one that plays needs no consent page to be passed
-                return None if video is True else video
+        if not (verdict and verdict.broken) and (video := videos.find(chain, self._addresses)):
+            return videos.verdict_on(video, address.needs, self._addresses)  # whatever its page has shown
         # Sign-in pages give bots all kinds of errors. Only one that is gone is gone for people too.
         if leads_to_sign_in(chain) and not (verdict and verdict.reason in ("not_found", "dns")):
             return verdicts.SIGN_IN
@@ -121,8 +84,6 @@ class Judge:
         self, address: Address, chain: Chain, own: bool
     ) -> Verdict | NeededRequest | None:
         needs, ends_on_the_site = address.needs, self._scope.is_own(chain.final_url)
-        if self._is_secure and needs & Need.LINKED and (hop := mixed_content.first_http_hop(chain, needs)):
-            return self._sent_on_to_http(address, chain, hop)
         if own and self._lands_on_a_sign_in_form(chain):
             return verdicts.SIGN_IN
         if needs & Need.UNWRITTEN and self._says_not_found(chain.final_url):
@@ -132,20 +93,6 @@ class Judge:
         if fault or differ_in_a_session_id(chain.url, chain.final_url):
             return fault
         return verdicts.of_redirect(chain, own)
-
-    def _sent_on_to_http(self, address: Address, chain: Chain, hop: str) -> Verdict | NeededRequest | None:
-        """Browsers block a script, stylesheet or frame there, and try https for the rest."""
-        verdict: Verdict | None = verdicts.SENT_ON_TO_HTTP
-        if not address.needs & (Need.SCRIPT | Need.STYLESHEET | Need.EMBEDDED):
-            if mixed_content.https_form(hop, self._scope.staging) in chain.urls:
-                return None  # the redirect itself leads on to that address
-            secure = self.over_https(replace(address, url=hop))
-            if secure.not_checked == "limit":
-                wanted = NeededRequest(secure.chain.url, mixed_content.needs_of_https_form(address.needs))
-                return next(iter(secure.missing), wanted)
-            verdict = mixed_content.verdict_on_upgraded(secure.verdict)
-        loads = Need.RESOURCE | Need.EMBEDDED
-        return replace(verdict, only_for=loads) if verdict and address.needs & Need.PAGE else verdict
 
     def _says_not_found(self, url: str) -> bool:
         text = self._documents.text_of(url)
@@ -179,7 +126,3 @@ class Judge:
     def _why_not_checked(self, url: str) -> str:
         skip = self._addresses.why_skipped(url)
         return _NOT_CHECKED_REASONS.get(skip, "limit") if skip else "limit"
-
-
-def _never_sent(url: str) -> Result:
-    return Result(url, fault=Fault.MIXED_CONTENT)

@@ -10,7 +10,7 @@ from linkcheck.core.advice import (
     Use,
 )
 from linkcheck.core.chains import MANY_HOPS, MAX_HOPS, Chain
-from linkcheck.core.facts import Fault, Result
+from linkcheck.core.facts import Fault, Need, Result
 
 
 class Listing(StrEnum):
@@ -116,6 +116,7 @@ _FAULTS = {
         "hotlinking",
         "Its host refuses to serve it to this site's pages (403)",
         "Use a copy that you may host, or remove it.",
+        only_for=Need.REFERER,
     ),
     Fault.UNWRITTEN: probable(
         "unwritten",

@@ -46,6 +46,7 @@ REFERENCES = {
     "img without a referrer": Reference('<img id={id} referrerpolicy=no-referrer src="{url}">', *IMAGE),
     "srcset": Reference('<img id={id} srcset="{url} 1x">', *IMAGE),
     "picture": Reference('<picture><source srcset="{url}"><img id={id}></picture>', *IMAGE),
+    "picture's img": Reference('<picture><img id={id} src="{url}"></picture>', *IMAGE),
     "svg": Reference(
         '<img id={id} src="{url}">',
         "image/svg+xml",

@@ -1,4 +1,4 @@
-from tests.support.web import Serve
+from tests.support.web import Serve, moved
 
 SCRIPT = Serve("1", type="text/javascript")
 
@@ -34,3 +34,62 @@ def test_a_build_folder_is_judged_by_where_it_will_be_published(scan):
 
     assert result.reasons == {"http://example.test/a.js": "mixed_content"}
     assert result.rows["http://example.test/a.js"]["suggestion"]["url"] == "https://example.test/a.js"
+
+
+def test_an_https_form_that_leads_back_to_http_does_not_work(secure, web, scan):
+    image, script = (secure.url(f"other/{name}").replace("https:", "http:") for name in ("a.png", "a.js"))
+    for url in (image, script):
+        secure.serve(url.replace("http:", "https:"), moved(url))
+    secure.page("/", html=f'<img src="{image}"><script src="{script}"></script>')
+    scan.shorten_retry_pauses()
+
+    rows = scan().rows
+
+    assert {url: row["suggestion"]["action"] for url, row in rows.items()} == {
+        image: "leave",
+        script: "leave",
+    }
+
+
+def test_a_redirect_to_http_is_upgraded_for_an_image_and_blocked_for_a_font(secure, scan):
+    def sent_to_http(name, kind):
+        target = secure.serve(f"other/new-{name}", body="data", type=kind)
+        return secure.serve(f"other/{name}", moved(target.replace("https:", "http:")))
+
+    image, font = sent_to_http("a.png", "image/png"), sent_to_http("a.woff2", "font/woff2")
+    secure.page("/", html=f'<img src="{image}"><style>@font-face {{ src: url({font}) }}</style>')
+    scan.shorten_retry_pauses()
+
+    assert scan().reasons == {font: "mixed_content"}
+
+
+def test_a_header_that_upgrades_requests_clears_the_rows_of_unchanged_documents(secure, scan):
+    font = secure.serve("other/a.woff2", body="font", type="font/woff2").replace("https:", "http:")
+    headers = {"ETag": '"1"'}
+
+    def unchanged(body, kind):
+        return lambda visit: (
+            Serve("", 304, kind, headers)
+            if "if-none-match" in visit.headers
+            else Serve(body, 200, kind, headers)
+        )
+
+    secure.serve("/", unchanged('<!doctype html><link rel=stylesheet href="/a.css">', "text/html"))
+    secure.serve("/a.css", unchanged(f"@font-face {{ src: url({font}) }}", "text/css"))
+    assert scan().reasons == {font: "mixed_content"}
+    headers["Content-Security-Policy"] = "upgrade-insecure-requests"
+
+    assert not scan().rows
+
+
+def test_what_only_old_browsers_load_is_no_mixed_content(secure, web, scan):
+    script, image = (
+        web.serve("other/old.js", SCRIPT),
+        web.serve("other/a.png", body="image", type="image/png"),
+    )
+    sized = secure.serve("/a-300.png", body="image", type="image/png")
+    secure.page(
+        "/", html=f'<script nomodule src="{script}"></script><img src="{image}" srcset="{sized} 300w">'
+    )
+
+    assert not scan().rows

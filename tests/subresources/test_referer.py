@@ -42,3 +42,14 @@ def test_a_denial_that_passes_is_not_blamed_on_the_referer(web, scan):
     web.page("/", html=f'<img src="{image}">')
 
     assert not scan().rows
+
+
+def test_an_image_is_judged_alike_if_a_link_to_it_came_first(web, scan):
+    barred = web.serve(
+        "other/a.png", lambda visit: Serve(status=403) if "referer" in visit.headers else IMAGE
+    )
+    web.page("/", barred, web.serve("/late", body=f'<img src="{barred}">', delay=0.5))
+
+    row = scan().rows[barred]
+
+    assert (row["reason"], [place["element"] for place in row["pages"]]) == ("hotlinking", ["img"])

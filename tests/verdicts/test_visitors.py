@@ -58,7 +58,7 @@ def test_a_long_chain_that_works_never_fails_a_run(web, scan):
     ],
 )
 def test_each_form_of_a_videos_address_has_the_same_oembed(url):
-    assert video_hosts.oembed_for(url)[1].endswith("watch%3Fv%3DabcDEF123_-&format=json")
+    assert video_hosts.video_at(url).oembed.endswith("watch%3Fv%3DabcDEF123_-&format=json")
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_each_form_of_a_videos_address_has_the_same_oembed(url):
     ["embed/videoseries?list=x", "embed/live_stream?channel=x", "@a_channel_name", "watch?v=abcDEF123_-x"],
 )
 def test_other_addresses_of_a_video_host_are_no_videos(path):
-    assert video_hosts.oembed_for(f"https://www.youtube.com/{path}") is None
+    assert video_hosts.video_at(f"https://www.youtube.com/{path}") is None
 
 
 def test_a_removed_video_is_found_and_an_unclear_answer_is_unknown(web, scan):

@@ -1,6 +1,7 @@
 ALTER TABLE answers ADD COLUMN sniffed TEXT;  -- what the body's first bytes are; NULL if none were read
 ALTER TABLE answers ADD COLUMN has_no_length INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE answers ADD COLUMN nosniff INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE answers ADD COLUMN loaded_as INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE addresses ADD COLUMN pattern TEXT NOT NULL DEFAULT '';  -- if it may be a view of another page
 ALTER TABLE addresses ADD COLUMN role TEXT;  -- what it has proved to be
 ALTER TABLE occurrences ADD COLUMN pdf_page INTEGER;
