@@ -35,6 +35,7 @@ _HAS_TEXT = "EXISTS (SELECT 1 FROM texts WHERE texts.address = id)"
 _SUCCEEDED = "coalesce(status BETWEEN 200 AND 299 AND fault IS NULL AND via IS NULL, 0)"
 # Wider than the rules in wrong_type.py, which it spares the addresses that are plainly fine.
 _MAY_BE_OF_WRONG_TYPE = f"""coalesce(needs & {Need.RESOURCE} AND (content_type LIKE '%html%'
+    OR nosniff AND (content_type LIKE 'text/plain%' OR content_type LIKE '%json%')
     OR needs & {Need.SCRIPT} AND content_type NOT LIKE '%javascript%'
     OR needs & {Need.STYLESHEET} AND content_type NOT LIKE 'text/css%'
     OR needs & {Need.IMAGE} AND (content_type NOT LIKE 'image/%' OR has_no_length OR sniffed NOTNULL)), 0)"""

@@ -58,7 +58,7 @@ def _is_refused(result: Result, needs: int, is_own: bool) -> bool:
         return bool(is_strict) and media_type != "text/css" and not is_untyped
     # Opaque response blocking keeps another site's text from a page, if that site vouches for the type.
     is_text = media_type in ("text/plain", "text/html", "application/json")
-    return bool(needs & Need.IMAGE and result.nosniff and is_text and not is_own)
+    return bool(not needs & Need.FONT and result.nosniff and is_text and not is_own)
 
 
 def _is_suspect(result: Result, needs: int) -> bool:

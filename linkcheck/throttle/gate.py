@@ -5,6 +5,8 @@ download slots come before it, with DOWNLOAD_DELAY and AutoThrottle; they cannot
 """
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
 
 from linkcheck.core.facts import THROTTLING_STATUSES, Fault
 from linkcheck.throttle.concurrency import Turn
@@ -12,7 +14,8 @@ from linkcheck.throttle.hosts import Host, Hosts
 from linkcheck.transport.request_state import RequestState
 
 _MOST_BACKLOG = 3  # abandoned requests, for each of which a request that is alone gets more time
-_REACTION_SECONDS = 0.005
+# Several short waits, since a busy machine can let one pass before the middlewares have run at all.
+_REACTION_WAITS, _REACTION_SECONDS = 6, 0.001
 
 
 class Gate:
@@ -56,6 +59,13 @@ class Gate:
             concurrency.note_result(exchange.result)
         if exchange and (exchange.status in (429, *THROTTLING_STATUSES) or exchange.result.suggests_overload):
             # The middlewares may slow the host down, and must get to do that before its next request.
-            asyncio.get_running_loop().call_later(_REACTION_SECONDS, concurrency.release, turn)
+            _after_waits(_REACTION_WAITS, partial(concurrency.release, turn))
         else:
             concurrency.release(turn)
+
+
+def _after_waits(waits: int, action: Callable[[], None]) -> None:
+    if waits:
+        asyncio.get_running_loop().call_later(_REACTION_SECONDS, _after_waits, waits - 1, action)
+    else:
+        action()
