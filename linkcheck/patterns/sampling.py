@@ -92,7 +92,7 @@ class Patterns(defaultdict[str, Pattern]):
         if view.needs_original:
             self.need_originals.add(url)
         pattern.only_sorts &= view.only_sorts or view.is_a_step
-        pattern.is_of_permalinks |= bool(view.duplicate_of)
+        pattern.is_of_permalinks |= view.is_a_permalink
         pattern.addresses += 1
         number = pattern.addresses
         is_spot_check = number >= _FIRST_SPOT_CHECK and number.bit_count() == 1

@@ -37,7 +37,8 @@ class View(NamedTuple):
     names_a_page: bool = False  # in a parameter beside others, as only software would write it
     needs_original: bool = False  # it is a copy only if the address without its query works
     is_a_step: bool = False  # it is the next page of the series that it is found in
-    duplicate_of: int = 0  # for a permalink, which is a copy only if it has this signature
+    is_a_permalink: bool = False
+    duplicate_of: int = 0  # the signature that a permalink must have to be a copy of the page that it is on
     only_sorts: bool = False  # it begins the same list in another order
 
 
@@ -81,9 +82,16 @@ class LinkingPage:
         top_folder, slash, rest = path[1:].partition("/")
         pattern = f"/{top_folder}{slash}{'*' if rest else ''}?{names[0]}=*"
         if path != urls.path_of(self.url):  # as in a list of a member's posts
-            return View(pattern, 1, needs_original=True) if pattern in self.known.permalinks else None
+            is_likely = pattern in self.known.permalinks or (
+                rest and self.known.is_linked(url.partition("?")[0])
+            )
+            return View(pattern, 1, needs_original=True, is_a_permalink=True) if is_likely else None
         is_a_page_like_this = names[0] in self._parameters and not self.pattern
-        return None if is_a_page_like_this else View(pattern, 1, duplicate_of=self._signature)
+        return (
+            None
+            if is_a_page_like_this
+            else View(pattern, 1, is_a_permalink=True, duplicate_of=self._signature)
+        )
 
     def _view_by_path(self, url: str) -> View | None:
         """As /post/feed/ and /print/post are views of /post/."""
