@@ -21,7 +21,7 @@ def respond(target, port, pages):
         body = f'<title>{n}</title><h1 id="top-0">{n}</h1><p id="top-1">{TEXT}<img src="/image/{n}.png">'
         return 200, "text/html", body + anchors(MENU + children + related)
     if section == "image":
-        return 200, "image/png", ""
+        return 200, "image/png", "image"
     if section == "outside":
         return 200, "text/html", f"<title>Elsewhere</title>{TEXT}"
     if section == "hosts":  # names under .test lead to this server
