@@ -28,7 +28,9 @@ class Policies(NamedTuple):
 def mark(document: Document, policies: Policies, staging: Staging | None) -> None:
     published = staging.as_published(document.url) if staging else document.url
     for source in [each for each in document.links if each.is_subresource]:
-        if policies.referrer in ("no-referrer", "same-origin") and not source.referrer_policy:
+        # Chromium asks for the fonts of a style element under the default policy, whatever the page's is.
+        has_its_own = source.referrer_policy or (source.element, source.kind) == ("style", Kind.FONT)
+        if policies.referrer in ("no-referrer", "same-origin") and not has_its_own:
             source = _remark(document, source, source._replace(referrer_policy=policies.referrer))
         if source.kind is Kind.STYLESHEET:
             source = _remark(document, source, source._replace(exact_type=True), policies.is_in_quirks_mode)

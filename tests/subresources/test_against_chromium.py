@@ -6,6 +6,7 @@ import itertools
 import random
 import wave
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -53,6 +54,34 @@ REFERENCES = {
         '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
         IMAGE[2],
     ),
+    "image button": Reference(
+        '<input id={id} type=image onload="this.loaded = true" src="{url}">',
+        "image/png",
+        PNG,
+        "node.loaded === true",
+    ),
+    "svg image": Reference(
+        '<svg><image id={id} onload="this.loaded = true" href="{url}"/></svg>',
+        "image/png",
+        PNG,
+        "node.loaded === true",
+    ),
+    "font": Reference(
+        '<style>@font-face {{ font-family: {id}; src: url("{url}") }}</style><p style="font-family: {id}">Text',
+        "font/ttf",
+        min(
+            Path("/usr/share/fonts").rglob("*.ttf"),
+            key=lambda each: each.stat().st_size,
+            default=Path(__file__),
+        ).read_bytes(),
+        "[...document.fonts].some(each => each.family == '{id}' && each.status == 'loaded')",
+    ),
+    "video source": Reference(
+        '<video id={id} preload=auto><source src="{url}"></video>',
+        "audio/wav",
+        silence(),
+        "node.readyState > 0",
+    ),
     "script": Reference('<script src="{url}"></script>', *SCRIPT),
     "module": Reference('<script type=module src="{url}"></script>', *SCRIPT),
     "stylesheet": Reference('<link rel=stylesheet href="{url}">', *STYLE),
@@ -94,13 +123,15 @@ PAGES = {
     "same-origin": ("<!doctype html>", {"Referrer-Policy": "same-origin"}),
     "no-referrer": ("<!doctype html><meta name=referrer content=no-referrer>", {}),
 }
+HAS_SETTLED = """document.fonts.status == 'loaded' && [...document.querySelectorAll('audio, video')].every(
+    each => each.readyState || each.error || each.networkState == each.NETWORK_NO_SOURCE)"""
 LISTEN = "window.framed = new Set(); addEventListener('message', event => framed.add(event.data))"
 
 
 def faults_of(kind):
     if kind in ("link", "frame"):
         return ANY_REFERENCE
-    return (*ANY_REFERENCE, *LOADED_ONLY, *["empty"] * (REFERENCES[kind].has_loaded == IMAGE[2]))
+    return (*ANY_REFERENCE, *LOADED_ONLY, *["empty"] * REFERENCES[kind].type.startswith("image/"))
 
 
 def serve(secure, web, address, good, fault):
@@ -148,7 +179,7 @@ def make_site(secure, web, seed):
     chance, pages, numbers = random.Random(seed), {}, itertools.count()
     for name, (beginning, headers) in PAGES.items():
         markup, expected = [], []
-        for kind, fault in cases if name == "plain" else chance.sample(cases, 70):
+        for kind, fault in cases if name == "plain" else chance.sample(cases, 100):
             if kind == "link" and fault == "http":
                 continue  # the https port speaks no http
             reference, name_id, host = REFERENCES[kind], f"r{next(numbers)}", chance.choice(["", "other"])
@@ -174,9 +205,7 @@ def failing_in_chromium(chromium, pages):
         tab = context.new_page()
         for page, cases in pages.items():
             tab.goto(page, wait_until="load", timeout=90_000)
-            tab.wait_for_function(
-                "[...document.querySelectorAll('audio')].every(each => each.readyState || each.error)"
-            )
+            tab.wait_for_function(HAS_SETTLED)
             loaded = tab.evaluate(f"[{','.join(test or 'true' for _, _, test in cases)}]")
             yield from (url for (url, _, _), has_loaded in zip(cases, loaded, strict=True) if not has_loaded)
             yield from (url for url, _, test in cases if not test and not opens(context, url))
