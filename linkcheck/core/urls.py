@@ -157,6 +157,12 @@ def folder_of(url: str) -> str:
     return without_query[: without_query.rindex("/") + 1]
 
 
+def top_folder_of(url: str) -> str:
+    """The path's first folder, as /docs/ in /docs/a/b. It is / for an address in no folder."""
+    path = path_of(url)
+    return path[: max(path.find("/", 1), 0) + 1]
+
+
 def parts_of(url: str) -> Parts:
     return _split_origin(origin_of(url))
 

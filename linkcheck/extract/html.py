@@ -96,8 +96,9 @@ def read_html(
     title = tree.head and tree.head.css_first("title")
     document = Document(url, url, encoding, hide=hide or str)
     document.title = document.cut(" ".join(title.text().split()), MAX_TEXT) if title else ""
+    base = _base(tree, url, encoding) if markup.mentions("<base") else url
     if needs & Need.PAGE:
-        document.base = _base(tree, url, encoding) if markup.mentions("<base") else url
+        document.base = base
         _add_links(document, markup, signed_in=hide is not None)
         _read_policies(document, markup)
         heading = tree.css_first("h1") if markup.mentions("<h1") else None
@@ -105,7 +106,7 @@ def read_html(
         document.says_not_found = says_not_found(f"{document.title} {heading_text}")
         document.demands_sign_in = demands_sign_in(tree, heading_text or document.title)
     if needs & Need.ANCHORS:
-        document.anchors = read_anchors(tree, _base(tree, url, encoding))
+        document.anchors = read_anchors(tree, base)
     asks_for_a_password = needs & Need.PAGE and markup.mentions('type="password"')
     if needs & Need.TEXT or document.says_not_found or asks_for_a_password:
         document.text = page_text(tree, text, document.title, document.hide)  # last: it modifies the tree

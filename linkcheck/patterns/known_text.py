@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-_WORD = re.compile(r"[^\W\d_]+")
+WORD = re.compile(r"[^\W\d_]+")
 _FEW_WORDS = 3  # such as "sorted by price"
 _PHRASE = 6  # words
 _FEW_PHRASES = 6
@@ -48,10 +48,10 @@ class KnownText:
 
 
 def _words_in(lines: list[str]) -> set[int]:
-    return set(map(hash, _WORD.findall(" ".join(lines).lower())))
+    return set(map(hash, WORD.findall(" ".join(lines).lower())))
 
 
 def _phrases_in(lines: list[str]) -> Iterator[int]:
     for line in lines:
-        words = _WORD.findall(line.lower())
+        words = WORD.findall(line.lower())
         yield from map(hash, zip(*(words[start:] for start in range(_PHRASE)), strict=False))

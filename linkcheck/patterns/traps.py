@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from linkcheck.core import urls
 from linkcheck.core.facts import TOOL_DEPTH, Address, Need
 from linkcheck.extract.document import ANCHOR, Document
+from linkcheck.patterns.known_text import WORD
 
 # From the site's root to the first number that stands alone in a path, or else to the query.
 _COUNTING = re.compile(r"[^?]*?/(?=(?:[a-z]{1,8}[-_=]?)?\d[\d_.:-]*(?:\.\w+)?(?:[/?]|$))|[^?]*\?(?=.*\d)")
@@ -19,7 +20,6 @@ _DATE = re.compile(
 )
 _NUMBER = re.compile(r"\d+")
 _INTO_A_FOLDER = re.compile(r"(?:\./)?[^./:#?][^/:#?]*/")
-_WORD = re.compile(r"[^\W\d_]+")
 _LEAD_IN = 5  # pages without a new link, after which their text is compared too
 _LEAST_STEPS, _LEAST_STEPS_OF_DATES = 30, 4  # a tree of numbered pages has an end, and is never this deep
 _ABSURD_DEPTH = 1000  # from here on, a link that differs only in a number is nothing new
@@ -58,7 +58,7 @@ class Traps:
         came_by = self.behind.pop(address.url, None)
         leads_on = any(each.needs & Need.PAGE for each in new)
         if leads_on and (nest := self._nest_of(document)):
-            words = set(map(hash, _WORD.findall(" ".join([document.title, *(lines or ())]))))
+            words = set(map(hash, WORD.findall(" ".join([document.title, *(lines or ())]))))
             nest.idle_pages = nest.idle_pages + 1 if words <= nest.wording else min(nest.idle_pages, _LEAD_IN)
             nest.wording |= words
             # Twins side by side have an end. Only one that another twin has led to nests.

@@ -206,11 +206,11 @@ class Frontier:
         return not (is_own_page or self._addresses.why_skipped(address.url))
 
     def _is_a_file_so_far(self, url: str) -> bool:
-        if not content.names_a_file(url) or _top_folder(url) in self._pages_named_like_files:
+        if not content.names_a_file(url) or urls.top_folder_of(url) in self._pages_named_like_files:
             return False
         result = self._addresses.result_of(url)
         if result and result.works and content.is_html(result.content_type):
-            self._pages_named_like_files.add(_top_folder(url))  # as in a wiki's /File:Logo.png
+            self._pages_named_like_files.add(urls.top_folder_of(url))  # as in a wiki's /File:Logo.png
         return result is None
 
     def _page_limit(self, depth: int) -> Skip | None:
@@ -331,11 +331,6 @@ class Frontier:
 
     def _dequeue(self, address: Address) -> bool:
         return self._queue.remove(urls.parts_of(address.url).host, address.depth, address.id)
-
-
-def _top_folder(url: str) -> str:
-    first, slash, _ = urls.path_of(url)[1:].partition("/")
-    return first + slash if slash else ""
 
 
 def passed_on(needs: int) -> int:

@@ -11,7 +11,6 @@ from linkcheck.core import urls
 from linkcheck.core.content import Kind
 from linkcheck.core.facts import Address, Need, Result
 from linkcheck.core.scope import Scope
-from linkcheck.core.staging import Staging
 from linkcheck.extract.document import Document, Invalid, Links, Mail, Source
 from linkcheck.patterns.sessions import Sessions
 from linkcheck.patterns.views import LinkingPage, View
@@ -39,11 +38,10 @@ class Found:
 
 
 class LinkIntake:
-    def __init__(self, scope: Scope, frontier: Frontier, staging: Staging | None, sessions: Sessions) -> None:
+    def __init__(self, scope: Scope, frontier: Frontier, sessions: Sessions) -> None:
         self._scope = scope
         self._frontier = frontier
         self._sessions = sessions
-        self._staging = staging
         self._tokens_in = lru_cache(maxsize=32_768)(self._find_tokens)
         self._addresses_by_pattern: Counter[str] = Counter()
         # By source and depth: the ids of the addresses that the frontier has been given so.
@@ -128,7 +126,7 @@ class LinkIntake:
             pattern = self._frontier.pattern_of(url)  # a tool's link makes no address an ordinary one
         address = self._frontier.want(url, needs if found.is_followed else 0, found.depth, pattern=pattern)
         if source.mixed and found.is_followed and not self._scope.excludes(url):
-            secure = mixed_content.https_form(url, self._staging)
+            secure = mixed_content.https_form(url, self._scope.staging)
             self._frontier.want(secure, mixed_content.needs_of_https_form(needs), found.depth)
         if address.id > last_id > 0:
             found.new.append(address)
@@ -190,7 +188,7 @@ class LinkIntake:
             needs[tokens.hide(url, its_tokens)] = usual & ~Need.SAFE | (Need.TOKEN if can_be_allowed else 0)
 
     def _addresses(self, document: Document, source: Source) -> list[str | None]:
-        linked, staging = document.addresses(source), self._staging
+        linked, staging = document.addresses(source), self._scope.staging
         return [url and staging.on_copy(url) for url in linked] if staging and not source.mixed else linked
 
     def _find_tokens(self, url: str, needs: int) -> list[Token]:

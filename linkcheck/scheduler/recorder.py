@@ -36,7 +36,7 @@ class Recorder:
         self._stats = stats
         self._frontier = scan.frontier
         self._store = scan.store
-        self._links = LinkIntake(scan.scope, scan.frontier, scan.network.staging, scan.sessions)
+        self._links = LinkIntake(scan.scope, scan.frontier, scan.sessions)
         self._survey = scan.survey
         if scan.store.resumed:
             stats.set_value("linkcheck/pages", max(scan.store.documents.page_count() - 1, 0))
