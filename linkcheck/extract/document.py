@@ -42,7 +42,7 @@ class Source(NamedTuple):
     @property
     def is_subresource(self) -> bool:
         """Whether a browser loads it with the page."""
-        if self.is_fallback or self.element == "browser":  # how a script loads something is not known
+        if self.element == "browser":  # how a script loads something is not known
             return False
         if self.kind is Kind.FILE:
             return self.element in ("object", "embed")

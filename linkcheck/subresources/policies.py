@@ -34,8 +34,8 @@ def mark(document: Document, policies: Policies, staging: Staging | None) -> Non
             source = _remark(document, source, source._replace(referrer_policy=policies.referrer))
         if source.kind is Kind.STYLESHEET:
             source = _remark(document, source, source._replace(exact_type=True), policies.is_in_quirks_mode)
-        is_secure = published.startswith("https:")
-        if is_secure and source in document.links and any(map(is_insecure, document.addresses(source))):
+        may_be_mixed = published.startswith("https:") and not source.is_fallback
+        if may_be_mixed and source in document.links and any(map(is_insecure, document.addresses(source))):
             _mark_mixed(document, source, policies.upgrades_requests)
 
 

@@ -330,3 +330,13 @@ def test_permalinks_of_a_forums_posts_are_sampled(web, scan):
 
     assert len(asked(web, "?post=")) < 10
     assert (result.ending, result.rows[web.url("/gone")]["page_count"]) == ((True, None), len(POSTS))
+
+
+def test_pages_that_a_sitemap_lists_are_no_variants(web, scan):
+    posts = [web.page(f"/?p={n}", f"/gone-{n}") for n in range(12)]
+    web.serve("/sitemap.xml", body="\n".join(posts), type="text/plain")
+    web.page("/", *posts)
+
+    result = scan()
+
+    assert (len(result.rows), result.ending) == (len(posts), (True, None))

@@ -53,3 +53,11 @@ def test_an_image_is_judged_alike_if_a_link_to_it_came_first(web, scan):
     row = scan().rows[barred]
 
     assert (row["reason"], [place["element"] for place in row["pages"]]) == ("hotlinking", ["img"])
+
+
+def test_the_src_beside_a_srcset_gets_the_referer_too(web, scan):
+    for name in ("/a.png", "/a-300.png"):
+        web.serve(name, lambda visit: IMAGE if "referer" in visit.headers else Serve(status=403))
+    web.page("/", html='<img src="/a.png" srcset="/a-300.png 300w">')
+
+    assert not scan().rows
